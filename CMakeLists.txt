@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(
+  oblong
+  VERSION 0.1.0
+  DESCRIPTION "GEMM for oblong matrices in Kokkos codes"
+  LANGUAGES CXX)
+
+option(OBLONG_ENABLE_UNIT_TESTS "Build the unit tests and the examples" OFF)
+option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Kokkos 3.4 and nvcc_wrapper take only the standard dialects.
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/oblongKokkos.cmake)
+oblong_find_kokkos()
+if(OBLONG_KOKKOS_PROBLEM)
+  message(FATAL_ERROR "${OBLONG_KOKKOS_PROBLEM}")
+endif()
+message(STATUS "oblong: using ${OBLONG_KOKKOS}")
+
+add_subdirectory(src)
+include(cmake/install.cmake)
+
+if(OBLONG_ENABLE_UNIT_TESTS)
+  enable_testing()
+endif()
+if(OBLONG_ENABLE_PERF_TESTS)
+  add_subdirectory(perf_tests)
+endif()
+if(OBLONG_ENABLE_UNIT_TESTS)
+  add_subdirectory(examples)
+  add_subdirectory(unit_tests)
+endif()

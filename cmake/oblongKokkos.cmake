@@ -1,0 +1,100 @@
+# Finds Kokkos and describes it. Used by oblong's build and by its installed package, and the one
+# place that knows how Kokkos's packagings differ.
+#
+# oblong_find_kokkos([find_package arguments]) sets
+#   OBLONG_KOKKOS_PROBLEM       why there is no usable Kokkos, or empty
+#   OBLONG_KOKKOS               version, back ends and architecture, in words
+#   OBLONG_KOKKOS_VERSION, OBLONG_KOKKOS_DEVICES, OBLONG_KOKKOS_INCLUDE_DIRS
+#   OBLONG_KOKKOS_CORE          the target that holds its flags
+macro(oblong_find_kokkos)
+  if(NOT TARGET Kokkos::kokkos)
+    # No version: Kokkos 3.4's version file refuses any other major version.
+    find_package(Kokkos QUIET ${ARGN})
+  endif()
+  if(TARGET Kokkos::kokkos)
+    _oblong_mend_debian_kokkos()
+    _oblong_describe_kokkos()
+  else()
+    string(CONCAT OBLONG_KOKKOS_PROBLEM
+                  "oblong needs Kokkos 3.4 or later and found none. Set Kokkos_ROOT to an install, "
+                  "or on Debian install libtrilinos-kokkos-dev.")
+  endif()
+endmacro()
+
+# Debian's Kokkos::kokkos names an include folder that does not exist.
+function(_oblong_mend_debian_kokkos)
+  if(TARGET trilinos_kokkoscore AND EXISTS "${Kokkos_INCLUDE_DIRS}/Kokkos_Core.hpp")
+    get_filename_component(folder "${Kokkos_INCLUDE_DIRS}" ABSOLUTE)
+    set_property(TARGET Kokkos::kokkos PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${folder}")
+  endif()
+endfunction()
+
+# Reads KokkosCore_config.h, since a Kokkos from Trilinos or add_subdirectory sets other variables
+# than an installed one, or none.
+function(_oblong_describe_kokkos)
+  foreach(core Kokkos::kokkoscore kokkoscore Kokkos::kokkos)
+    if(TARGET ${core})
+      set(OBLONG_KOKKOS_CORE ${core} PARENT_SCOPE)
+      get_target_property(folders ${core} INTERFACE_INCLUDE_DIRECTORIES)
+      break()
+    endif()
+  endforeach()
+  set(OBLONG_KOKKOS_INCLUDE_DIRS "${folders}" PARENT_SCOPE)
+
+  set(defines "")
+  string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^>]*)>" "\\1" folders "${folders}")
+  foreach(folder IN LISTS folders)
+    if(NOT defines AND EXISTS "${folder}/KokkosCore_config.h")
+      file(STRINGS "${folder}/KokkosCore_config.h" defines REGEX "^#define KOKKOS_")
+    endif()
+  endforeach()
+  if(NOT "${defines}" MATCHES "KOKKOS_VERSION ([0-9]+)")
+    set(OBLONG_KOKKOS_PROBLEM "oblong found no KokkosCore_config.h in: ${folders}" PARENT_SCOPE)
+    return()
+  endif()
+  math(EXPR major "${CMAKE_MATCH_1} / 10000")
+  math(EXPR minor "${CMAKE_MATCH_1} / 100 % 100")
+  math(EXPR patch "${CMAKE_MATCH_1} % 100")
+  set(version ${major}.${minor}.${patch})
+
+  set(devices "")
+  set(traits "")
+  foreach(line IN LISTS defines)
+    if(line MATCHES "KOKKOS_ENABLE_(SERIAL|OPENMP|THREADS|HPX|CUDA|HIP|SYCL) *$")
+      list(APPEND devices ${CMAKE_MATCH_1})
+    elseif(line MATCHES "KOKKOS_ARCH_([A-Z0-9_]+)")
+      list(APPEND traits ${CMAKE_MATCH_1})
+    elseif(line MATCHES "KOKKOS_ENABLE_[A-Z]+_(RELOCATABLE_DEVICE_CODE)")
+      list(APPEND traits ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+  list(SORT devices)
+  list(SORT traits)
+  string(JOIN " " words ${devices} ${traits})
+
+  set(problem "")
+  if(version VERSION_LESS 3.4 OR (version VERSION_LESS 4 AND "${devices}" MATCHES "CUDA|HIP|SYCL"))
+    string(CONCAT problem "oblong needs Kokkos 3.4 or later, and 4.0 or later on a GPU, but found "
+                  "${version} (${words}). Set Kokkos_ROOT to a newer install.")
+  endif()
+  set(OBLONG_KOKKOS_PROBLEM "${problem}" PARENT_SCOPE)
+  set(OBLONG_KOKKOS "Kokkos ${version} (${words})" PARENT_SCOPE)
+  set(OBLONG_KOKKOS_VERSION ${version} PARENT_SCOPE)
+  set(OBLONG_KOKKOS_DEVICES "${devices}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to what links the Kokkos Kernels that belongs to this Kokkos, or to nothing.
+function(oblong_find_kokkos_kernels result)
+  if(TARGET trilinos_kokkoscore)
+    find_package(KokkosKernels QUIET)
+  elseif(NOT TARGET Kokkos::kokkoskernels)
+    # Not in the system's folders: Debian's would bring its own Kokkos along.
+    find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/.." NO_CMAKE_SYSTEM_PATH
+                 NO_SYSTEM_ENVIRONMENT_PATH)
+  endif()
+  if(TARGET Kokkos::kokkoskernels)
+    set(${result} Kokkos::kokkoskernels PARENT_SCOPE)
+  else()
+    set(${result} "${KokkosKernels_LIBRARIES}" PARENT_SCOPE)
+  endif()
+endfunction()

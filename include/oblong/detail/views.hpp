@@ -1,0 +1,75 @@
+// Turns the caller's Views into a Call, and says at compile time what is wrong with them.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <oblong/detail/call.hpp>
+#include <string>
+#include <type_traits>
+
+namespace oblong::detail {
+
+/// The type of alpha, beta and the sum. Being computed, it is never deduced from an argument.
+template <class... Views>
+using Sum = std::common_type_t<typename Views::non_const_value_type...>;
+
+template <class Space>
+using IfExecutionSpace = std::enable_if_t<Kokkos::is_execution_space<Space>::value, int>;
+
+template <class Space, class View>
+constexpr void check_view() {
+  static_assert(Kokkos::is_view<View>::value, "oblong: A, B and C must be Kokkos::Views");
+  static_assert(static_cast<int>(View::rank) == 2, "oblong: A, B and C must have rank 2");
+  static_assert(std::is_same_v<typename View::non_const_value_type, float>,
+                "oblong: A, B and C must hold float");
+  static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+                "oblong: the execution space cannot reach the memory space of A, B or C");
+  using Layout = typename View::array_layout;
+  static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
+                    std::is_same_v<Layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<Layout, Kokkos::LayoutStride>,
+                "oblong: A, B and C must have LayoutLeft, LayoutRight or LayoutStride");
+}
+
+template <class View>
+std::string label_of(const void* view) {
+  return static_cast<const View*>(view)->label();
+}
+
+template <class Space, class View>
+Operand make_operand(const View& view) {
+  check_view<Space, View>();
+  return {view.data(),
+          view.extent(0),
+          view.extent(1),
+          static_cast<std::size_t>(view.stride(0)),
+          static_cast<std::size_t>(view.stride(1)),
+          &view,
+          &label_of<View>};
+}
+
+/// The result points at the Views, so they must outlive it.
+template <class Space, class AView, class BView, class CView>
+Call make_call(const char* name, const char* mode_a, const char* mode_b, const AView& A,
+               const BView& B, const CView& C) {
+  static_assert(!std::is_const_v<typename CView::value_type>,
+                "oblong: C is the output, so it cannot be a View of const");
+  return {name,
+          mode_a,
+          mode_b,
+          make_operand<Space>(A),
+          make_operand<Space>(B),
+          make_operand<Space>(C),
+          sizeof(typename CView::value_type)};
+}
+
+/// Throws unless Kokkos is between initialize and finalize.
+void require_kokkos(const char* call_name);
+
+/// Making an instance aborts when Kokkos is not running, so that is checked first.
+template <class View>
+typename View::execution_space default_instance(const char* call_name) {
+  require_kokkos(call_name);
+  return {};
+}
+
+}  // namespace oblong::detail

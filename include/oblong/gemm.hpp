@@ -1,0 +1,43 @@
+#pragma once
+
+#include <oblong/detail/views.hpp>
+#include <oblong/error.hpp>
+#include <oblong/options.hpp>
+
+namespace oblong {
+namespace detail {
+
+/// Compiled into the library for every execution space that Kokkos enables.
+template <class Space, class Scalar>
+void run_gemm(const Space& space, const Call& call, Scalar alpha, Scalar beta,
+              const Options& options);
+
+}  // namespace detail
+
+/// Computes C = alpha * op(A) * op(B) + beta * C, with KokkosBlas::gemm's arguments.
+///
+/// op(A) is m x k, op(B) is k x n, C is m x n; any extent may be zero.
+/// Of each mode one byte is read: N, T or C, in either case.
+/// With beta == 0, C is not read. With alpha == 0 or k == 0, A and B are not read.
+/// Work is queued on `space`: the operands must outlive it, and the host fences before reading C.
+///
+/// \throws oblong::Error on a bad mode or shape, or if C shares elements with A, B or itself.
+///         C is then unchanged.
+template <class Space, class AView, class BView, class CView, detail::IfExecutionSpace<Space> = 0>
+void gemm(const Space& space, const char* mode_a, const char* mode_b,
+          detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
+          detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
+  detail::run_gemm(space, detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C), alpha,
+                   beta, options);
+}
+
+/// The same, on the default instance of C's execution space.
+template <class AView, class BView, class CView>
+void gemm(const char* mode_a, const char* mode_b, detail::Sum<AView, BView, CView> alpha,
+          const AView& A, const BView& B, detail::Sum<AView, BView, CView> beta, const CView& C,
+          const Options& options = {}) {
+  oblong::gemm(detail::default_instance<CView>("oblong::gemm"), mode_a, mode_b, alpha, A, B, beta,
+               C, options);
+}
+
+}  // namespace oblong

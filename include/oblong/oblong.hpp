@@ -1,0 +1,7 @@
+// The whole library.
+#pragma once
+
+#include <oblong/error.hpp>
+#include <oblong/explain.hpp>
+#include <oblong/gemm.hpp>
+#include <oblong/options.hpp>

@@ -1,0 +1,25 @@
+add_library(
+  oblong
+  plan/describe.cpp
+  plan/plan.cpp
+  problem/lower.cpp
+  problem/overlap.cpp
+  problem/refuse.cpp
+  runtime/gemm.cpp
+  runtime/launch.cpp
+  runtime/workspace_cuda.cpp)
+add_library(oblong::oblong ALIAS oblong)
+target_compile_features(oblong PUBLIC cxx_std_17)
+target_include_directories(
+  oblong
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE .)
+target_link_libraries(oblong PUBLIC Kokkos::kokkos)
+# Position-independent, so that the static library links into shared ones.
+set_target_properties(
+  oblong PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+include(../cmake/hopper.cmake)
+oblong_add_hopper_objects(oblong kernel/blocked_wgmma.cpp kernel/small_k_wgmma.cpp)

@@ -1,0 +1,147 @@
+// Hopper's own instructions. Needs the sm_90a target.
+#pragma once
+
+#include <cstdint>
+
+#include "arch/warp.hpp"
+
+namespace oblong::detail {
+
+inline constexpr int warpgroup_size = 4 * warp_size;
+using Warpgroup = Warps<warpgroup_size>;
+
+/// Two BF16 values in one register, the first in the low half.
+using Bf16Pair = std::uint32_t;
+
+OBLONG_DEVICE Bf16Pair round_to_bf16(float first, float second) {
+  Bf16Pair pair;
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+  return pair;
+}
+OBLONG_DEVICE Bf16Pair truncate_to_bf16(float first, float second) {
+  return __byte_perm(__float_as_uint(first), __float_as_uint(second), 0x7632);
+}
+OBLONG_DEVICE float first_of(Bf16Pair pair) { return __uint_as_float(pair << 16); }
+OBLONG_DEVICE float second_of(Bf16Pair pair) { return __uint_as_float(pair & 0xffff0000); }
+OBLONG_DEVICE std::uint32_t bits_of(float value) { return __float_as_uint(value); }
+
+// clang-format off
+#define OBLONG_EIGHT(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), \
+                        "+f"(d[i + 4]), "+f"(d[i + 5]), "+f"(d[i + 6]), "+f"(d[i + 7])
+#define OBLONG_FIRST_32 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15," \
+                        "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+
+/// d (64 x 128 over a warpgroup) = a (64 x 16, registers) * b (16 x 128, scratch) + (keep ? d : 0).
+OBLONG_DEVICE void wgmma(float (&d)[64], const Bf16Pair (&a)[4], std::uint64_t b, int keep) {
+  asm volatile(
+      "{.reg .pred p; setp.ne.b32 p, %69, 0;"
+      "wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" OBLONG_FIRST_32 ","
+      "%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,"
+      "%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+      "}, {%64,%65,%66,%67}, %68, p, 1, 1, 0;}"
+      : OBLONG_EIGHT(0), OBLONG_EIGHT(8), OBLONG_EIGHT(16), OBLONG_EIGHT(24),
+        OBLONG_EIGHT(32), OBLONG_EIGHT(40), OBLONG_EIGHT(48), OBLONG_EIGHT(56)
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));
+}
+
+/// The same for 64 columns.
+OBLONG_DEVICE void wgmma(float (&d)[32], const Bf16Pair (&a)[4], std::uint64_t b, int keep) {
+  asm volatile(
+      "{.reg .pred p; setp.ne.b32 p, %37, 0;"
+      "wgmma.mma_async.sync.aligned.m64n64k16.f32.bf16.bf16 {" OBLONG_FIRST_32
+      "}, {%32,%33,%34,%35}, %36, p, 1, 1, 0;}"
+      : OBLONG_EIGHT(0), OBLONG_EIGHT(8), OBLONG_EIGHT(16), OBLONG_EIGHT(24)
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));
+}
+#undef OBLONG_FIRST_32
+#undef OBLONG_EIGHT
+// clang-format on
+
+OBLONG_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+OBLONG_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+/// Waits until at most `Pending` committed groups are still running.
+template <int Pending>
+OBLONG_DEVICE void wgmma_wait() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
+}
+
+/// Waits for all groups, and stops the compiler from reading `sums` any earlier.
+template <int Count>
+OBLONG_DEVICE void wgmma_finish(float (&sums)[Count]) {
+  wgmma_wait<0>();
+  OBLONG_UNROLL
+  for (int i = 0; i < Count; ++i) asm volatile("" : "+f"(sums[i])::"memory");
+}
+
+/// An unswizzled 16 x N operand: 16 bytes hold 8 values of k, the columns follow one another, and
+/// then come the other 8 values.
+template <int N>
+OBLONG_DEVICE std::uint64_t wgmma_descriptor(std::uint32_t base, std::uint32_t offset) {
+  constexpr std::uint32_t to_other_half = N * 16 >> 4;
+  constexpr std::uint64_t to_next_eight_columns = 128 >> 4;
+  // Operands with one base then differ by one addition.
+  return ((base >> 4 & 0x3fff) + (offset >> 4) + (to_other_half << 16)) | to_next_eight_columns
+                                                                              << 32;
+}
+
+/// Makes the compiler finish computing these here, instead of where they are used.
+OBLONG_DEVICE void settle(Bf16Pair (&pairs)[4]) {
+  asm volatile("" : "+r"(pairs[0]), "+r"(pairs[1]), "+r"(pairs[2]), "+r"(pairs[3]));
+}
+
+/// Makes this thread's stores to scratch visible to wgmma, once a barrier follows.
+OBLONG_DEVICE void show_to_tensor_cores() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+/// Stores the warp's four 8 x 8 matrices. Lane i gives the address of row i % 8 of matrix i / 8.
+OBLONG_DEVICE void store_matrices(std::uint32_t address, const Bf16Pair (&matrices)[4]) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(address),
+               "r"(matrices[0]), "r"(matrices[1]), "r"(matrices[2]), "r"(matrices[3])
+               : "memory");
+}
+
+/// A barrier in scratch at which some threads arrive and others wait.
+class PhaseBarrier {
+ public:
+  OBLONG_DEVICE void init(int arrivals) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(scratch_address(&state_)),
+                 "r"(arrivals)
+                 : "memory");
+  }
+  OBLONG_DEVICE void arrive() {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(scratch_address(&state_))
+                 : "memory");
+  }
+  /// One arrival for a whole warp.
+  OBLONG_DEVICE void arrive_as_warp() {
+    asm volatile(
+        "{.reg .pred p; elect.sync _|p, 0xffffffff; @p mbarrier.arrive.shared::cta.b64 _, [%0];}" ::
+            "r"(scratch_address(&state_))
+        : "memory");
+  }
+  /// Returns once the phase of this parity is over.
+  OBLONG_DEVICE void wait(int parity) {
+    asm volatile(
+        "{.reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1;"
+        "@!p bra again;}" ::"r"(scratch_address(&state_)),
+        "r"(parity)
+        : "memory");
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// Moves registers between a team's warpgroups. Each must call from its own branch of one if.
+template <int Registers>
+OBLONG_DEVICE void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+template <int Registers>
+OBLONG_DEVICE void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Registers));
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,56 @@
+// Four neighbouring scalars, moved by one instruction where the hardware has it.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "arch/kokkos.hpp"
+
+namespace oblong::detail {
+
+template <class Scalar>
+struct alignas(16) Quad {
+  Scalar at[4];
+};
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION bool is_quad_aligned(const Scalar* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % alignof(Quad<Scalar>) == 0;
+}
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void add_multiple(Quad<Scalar>& sum, Scalar factor,
+                                              const Quad<Scalar>& quad) {
+  OBLONG_UNROLL
+  for (int i = 0; i < 4; ++i) sum.at[i] += factor * quad.at[i];
+}
+
+/// `from` must be quad-aligned.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load_quad(const Scalar* from) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Scalar, float>) {
+    const float4 v = *reinterpret_cast<const float4*>(from);
+    return {{v.x, v.y, v.z, v.w}};
+  } else
+#endif
+  {
+    return {{from[0], from[1], from[2], from[3]}};
+  }
+}
+
+/// Stores a result that this kernel will not read, so that it does not push inputs out of the
+/// cache. `to` must be quad-aligned.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void stream_quad(Scalar* to, const Quad<Scalar>& quad) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Scalar, float>) {
+    __stcs(reinterpret_cast<float4*>(to), {quad.at[0], quad.at[1], quad.at[2], quad.at[3]});
+  } else
+#endif
+  {
+    for (int i = 0; i < 4; ++i) to[i] = quad.at[i];
+  }
+}
+
+}  // namespace oblong::detail

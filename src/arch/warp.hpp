@@ -1,0 +1,86 @@
+// CUDA's warp-level and barrier instructions, for the kernels that only CUDA runs.
+#pragma once
+
+#include <cstdint>
+
+#include "arch/quad.hpp"
+
+#define OBLONG_DEVICE __device__ __forceinline__
+
+namespace oblong::detail {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = ~0U;
+
+template <class T>
+OBLONG_DEVICE T from_lane(T value, int lane) {
+  return __shfl_sync(whole_warp, value, lane);
+}
+
+/// Tells the compiler that a value is the same across the warp. What derives from it then stays in
+/// uniform registers, where wgmma needs its descriptors.
+template <class T>
+OBLONG_DEVICE T uniform(T value) {
+  return from_lane(value, 0);
+}
+
+// Masks, so that the compiler knows that neither is negative.
+OBLONG_DEVICE int lane_of(int thread) { return thread & (warp_size - 1); }
+OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31; }
+
+OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
+
+OBLONG_DEVICE std::uint32_t scratch_address(const void* pointer) {
+  return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
+/// The team's scratch, at an address that the compiler knows to be uniform.
+template <class Scratch, class Member>
+OBLONG_DEVICE Scratch& uniform_scratch(const Member& team) {
+  const std::uint32_t address = uniform(scratch_address(&team_scratch<Scratch>(team)));
+  return *static_cast<Scratch*>(__cvta_shared_to_generic(address));
+}
+
+/// Loads of memory that nothing writes while the kernel runs.
+OBLONG_DEVICE float read_only(const float* from) { return __ldg(from); }
+OBLONG_DEVICE Quad<float> read_only_quad(const float* from) {
+  const float4 v = __ldg(reinterpret_cast<const float4*>(from));
+  return {{v.x, v.y, v.z, v.w}};
+}
+
+/// Leaves `value` alone unless `wanted`, with no branch to hold back the loads around it.
+OBLONG_DEVICE void read_only_if(bool wanted, const float* from, float& value) {
+  asm("{.reg .pred p; setp.ne.b32 p, %2, 0; @p ld.global.nc.f32 %0, [%1];}"
+      : "+f"(value)
+      : "l"(from), "r"(static_cast<int>(wanted)));
+}
+
+/// Hides where a pointer came from. The compiler then steps it as written, instead of keeping an
+/// offset in registers for every load that uses it.
+OBLONG_DEVICE const float* opaque(const float* pointer) {
+  asm("" : "+l"(pointer));
+  return pointer;
+}
+
+/// Some whole warps of a team, with a hardware barrier of their own. Barrier 0 is the team's.
+template <int Threads>
+struct Warps {
+  int barrier_id, thread;
+
+  [[nodiscard]] OBLONG_DEVICE int rank() const { return thread; }
+  OBLONG_DEVICE void barrier() const {
+    asm volatile("bar.sync %0, %1;" ::"r"(barrier_id), "n"(Threads) : "memory");
+  }
+  /// A barrier that also tells every thread whether any of them voted true.
+  [[nodiscard]] OBLONG_DEVICE bool any(bool vote) const {
+    int result;
+    asm volatile(
+        "{.reg .pred p; setp.ne.b32 p, %1, 0; bar.red.or.pred p, %2, %3, p; selp.b32 %0, 1, 0, p;}"
+        : "=r"(result)
+        : "r"(static_cast<int>(vote)), "r"(barrier_id), "n"(Threads)
+        : "memory");
+    return uniform(result) != 0;
+  }
+};
+
+}  // namespace oblong::detail

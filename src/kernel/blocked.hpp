@@ -1,0 +1,41 @@
+// The general variant: each tile of C is summed over k by one team.
+#pragma once
+
+#include "kernel/wgmma_kernels.hpp"
+#include "mainloop/fma.hpp"
+#include "plan/plan.hpp"
+
+namespace oblong::detail {
+
+template <class Loop>
+struct Blocked {
+  using Scratch = typename Loop::Scratch;
+  static constexpr int threads = Loop::threads;
+  static constexpr int teams_per_multiprocessor = 2;
+
+  Tiling<typename Loop::Scalar> tiling;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team) const {
+    Loop::multiply(WholeTeam<Member>{team}, team_scratch<Scratch>(team),
+                   tiling.part(team.league_rank()));
+  }
+};
+
+/// If k is longer than the plan's slices, each slice writes a matrix of C's batch of its own.
+template <class Space, class Scalar>
+void launch_blocked(const char* label, const Space& space, const Problem<Scalar>& problem,
+                    const Plan& plan) {
+  // About the root of the teams that run at once: they then cover a square of C, which has the
+  // fewest lines of A and B to keep in the cache.
+  constexpr int band = 12;
+  const Tiling<Scalar> tiling(problem, plan.tile.m, plan.tile.n, plan.slice_k, band);
+  if constexpr (has_wgmma_kernels<Space>) {
+    if (plan.engine == Engine::wgmma) {
+      return launch_wgmma_blocked(label, space, lesser(plan.teams, tiling.parts()), tiling);
+    }
+  }
+  launch_teams(label, space, tiling.parts(), Blocked<PortableLoop<Space, Scalar>>{tiling});
+}
+
+}  // namespace oblong::detail

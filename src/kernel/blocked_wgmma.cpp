@@ -1,0 +1,115 @@
+// The blocked variant on Hopper's tensor cores. A team takes every league_size-th part.
+#include "arch/whole_program.hpp"
+//
+#include "kernel/wgmma_kernels.hpp"
+#include "mainloop/fma.hpp"
+#include "mainloop/wgmma_ring.hpp"
+#include "tile/wgmma_epilogue.hpp"
+
+namespace oblong::detail {
+
+class BlockedWgmma {
+  static constexpr int rows_per_warpgroup = 64;
+  static_assert(wgmma_tile.m == 2 * rows_per_warpgroup && wgmma_tile.n == stage_columns &&
+                wgmma_tile.k == chunk_k);
+  using Recompute = FmaLoop<float, rows_per_warpgroup, stage_columns, 8, warpgroup_size>;
+  using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
+
+ public:
+  struct Scratch {
+    union {
+      RingStages stages;
+      Recompute::Scratch recompute[2];
+    };
+    RingBarriers barriers;
+    Place places[most_tiles_per_team];    // by turn
+    bool tiny_b[most_tiles_per_team][4];  // by turn and staging warp
+  };
+  static constexpr int threads = 3 * warpgroup_size;
+  static constexpr int teams_per_multiprocessor = 1;
+
+  explicit BlockedWgmma(const Tiling<float>& tiling) : tiling_(tiling) {}
+
+  OBLONG_DEVICE void operator()(const Member& team) const {
+    Scratch& scratch = uniform_scratch<Scratch>(team);
+    const int thread = team.team_rank();
+    const int warp = warp_of(thread);
+    const int turns = uniform((tiling_.parts() - 1 - team.league_rank()) / team.league_size() + 1);
+    if (thread < turns) {
+      scratch.places[thread] = tiling_.place(team.league_rank() + thread * team.league_size());
+    }
+    scratch.barriers.init(thread);
+    team.team_barrier();
+    if (warp < 4) {
+      shrink_registers<120>();
+      stage_b(scratch, turns, warp, lane_of(thread));
+    } else {
+      grow_registers<192>();
+      multiply(scratch, turns, warp - 4, lane_of(thread));
+    }
+  }
+
+ private:
+  OBLONG_DEVICE void stage_b(Scratch& scratch, int turns, int warp, int lane) const {
+    const Input<float>& b = tiling_.problem().b;
+    const bool whole_quads = has_aligned_quads(b, b.k_stride) && tiling_.problem().shape.n % 4 == 0;
+    if (b.line_stride == 1 && whole_quads) {
+      stage_b_with<RowStager<Access::vector>>(scratch, turns, warp, lane);
+    } else if (b.line_stride == 1) {
+      stage_b_with<RowStager<Access::contiguous>>(scratch, turns, warp, lane);
+    } else if (access_along_k(b) == Access::vector) {
+      stage_b_with<ColumnStager<Access::vector>>(scratch, turns, warp, lane);
+    } else {
+      stage_b_with<ColumnStager<Access::strided>>(scratch, turns, warp, lane);
+    }
+  }
+
+  template <class Stager>
+  OBLONG_DEVICE void stage_b_with(Scratch& scratch, int turns, int warp, int lane) const {
+    RingFiller filler(scratch.stages, scratch.barriers, warp, lane);
+    OBLONG_NO_UNROLL
+    for (int turn = 0; turn < turns; ++turn) {
+      filler.fill<Stager>(tiling_.part(scratch.places[turn]).b, scratch.tiny_b[turn][warp]);
+    }
+  }
+
+  // The two warpgroups own 64 rows each, and each votes on its rows before it stores any: with a
+  // beta, a store would destroy what recomputing needs. Rows that lose wait until the ring is done
+  // with the scratch.
+  OBLONG_DEVICE void multiply(Scratch& scratch, int turns, int warp, int lane) const {
+    const int half = warp / 4;
+    const Warpgroup warpgroup{1 + half, warp % 4 * warp_size + lane};
+    RingMultiplier multiplier(scratch.stages, scratch.barriers, access_along_k(tiling_.problem().a),
+                              warp * fragment_size, lane);
+    std::uint32_t spoiled = 0;
+    multiplier.start(tiling_.part(scratch.places[0]).a);
+    for (int turn = 0; turn < turns; ++turn) {
+      RingMultiplier::Sums sums = {};
+      TinyWatch watch;
+      multiplier.multiply(sums, watch);
+      if (turn + 1 < turns) multiplier.start(tiling_.part(scratch.places[turn + 1]).a);
+      if (warpgroup.any(watch.saw_tiny() || scratch.tiny_b[turn][lane % 4] || !all_finite(sums))) {
+        spoiled |= 1U << turn;
+      } else {
+        finish_fragment(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_size), lane,
+                        sums);
+      }
+    }
+
+    Warps<2 * warpgroup_size>{3, warp * warp_size + lane}.barrier();
+    for (int turn = 0; spoiled != 0; ++turn, spoiled >>= 1) {
+      if (spoiled % 2 == 0) continue;
+      Recompute::multiply(warpgroup, scratch.recompute[half],
+                          tiling_.part(scratch.places[turn]).from_row(half * rows_per_warpgroup));
+    }
+  }
+
+  Tiling<float> tiling_;
+};
+
+void launch_wgmma_blocked(const char* label, const Kokkos::Cuda& space, int teams,
+                          const Tiling<float>& tiling) {
+  launch_teams(label, space, teams, BlockedWgmma(tiling));
+}
+
+}  // namespace oblong::detail

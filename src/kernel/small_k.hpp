@@ -1,0 +1,66 @@
+// The variant for a short k: a team keeps all of k for its columns of B in scratch, and streams
+// tiles of A past that panel.
+#pragma once
+
+#include "kernel/wgmma_kernels.hpp"
+#include "mainloop/fma.hpp"
+#include "plan/plan.hpp"
+
+namespace oblong::detail {
+
+template <class Loop>
+struct SmallK {
+  using Scalar = typename Loop::Scalar;
+  struct Scratch {
+    typename Loop::SlabA a;
+    typename Loop::SlabB panel[deepest_panel / Loop::tile_k];
+  };
+  static constexpr int threads = Loop::threads;
+  static constexpr int teams_per_multiprocessor = 2;
+
+  Tiling<Scalar> tiling;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team) const {
+    auto& scratch = team_scratch<Scratch>(team);
+    const int rank = team.team_rank();
+    Part<Scalar> part = tiling.part(team.league_rank());
+    const int slabs = (part.b.k - 1) / Loop::tile_k + 1;
+    for (int slab = 0; slab < slabs; ++slab) {
+      typename Loop::SharesB shares;
+      shares.fetch(part.b.from_k(slab * Loop::tile_k), rank);
+      shares.stash(part.b, rank, scratch.panel[slab]);
+    }
+
+    typename Loop::SharesA shares;
+    shares.fetch(part.a, rank);
+    for (; part.c.rows > 0; part = part.from_row(Loop::tile_m)) {
+      typename Loop::Sums sums;
+      for (int slab = 0; slab < slabs; ++slab) {
+        team.team_barrier();
+        shares.stash(part.a, rank, scratch.a);
+        team.team_barrier();
+        shares.fetch(slab + 1 < slabs ? part.a.from_k((slab + 1) * Loop::tile_k)
+                                      : part.a.from_line(Loop::tile_m),
+                     rank);
+        sums.add_product(scratch.a, scratch.panel[slab], part.c, rank);
+      }
+      sums.finish(part.c, rank);
+    }
+  }
+};
+
+template <class Space, class Scalar>
+void launch_small_k(const Space& space, const Problem<Scalar>& problem, const Plan& plan) {
+  constexpr const char* label = "oblong::small_k";
+  // Neighbouring teams write neighbouring columns, so that cache lines they share are filled soon.
+  constexpr int band = 1;
+  const Tiling<Scalar> tiling(problem, plan.tiles_per_panel * plan.tile.m, plan.tile.n,
+                              plan.slice_k, band);
+  if constexpr (has_wgmma_kernels<Space>) {
+    if (plan.engine == Engine::wgmma) return launch_wgmma_small_k(label, space, plan.tile, tiling);
+  }
+  launch_teams(label, space, tiling.parts(), SmallK<PortableLoop<Space, Scalar>>{tiling});
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,114 @@
+// The small-k variant on Hopper's tensor cores. A team is one warpgroup.
+#include "arch/whole_program.hpp"
+//
+#include "kernel/wgmma_kernels.hpp"
+#include "mainloop/fma.hpp"
+#include "mainloop/wgmma.hpp"
+#include "tile/wgmma_epilogue.hpp"
+
+namespace oblong::detail {
+
+template <int M, int N, int K>
+class SmallKWgmma {
+  static constexpr int stages = K / fragment_size;
+  static_assert(M == 4 * fragment_size, "each warp takes one fragment of rows");
+  using Recompute = FmaLoop<float, M, N, 16, warpgroup_size>;
+  static_assert(K <= Recompute::run);
+  using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
+
+ public:
+  union Scratch {
+    Stage<N> panel[stages];
+    typename Recompute::Scratch recompute;
+  };
+  static constexpr int threads = warpgroup_size;
+  static constexpr int teams_per_multiprocessor = 3;
+
+  explicit SmallKWgmma(const Tiling<float>& tiling) : tiling_(tiling) {}
+
+  // The team votes on each tile before it stores any of it: with a beta, a store would destroy what
+  // recomputing needs. Tiles that lose wait until the panel is done with the scratch.
+  OBLONG_DEVICE void operator()(const Member& team) const {
+    Scratch& scratch = uniform_scratch<Scratch>(team);
+    const Warpgroup warpgroup{1, team.team_rank()};
+    const Part<float> part = tiling_.part(team.league_rank());
+    std::uint32_t spoiled = stream(warpgroup, scratch, part);
+    for (int row = 0; spoiled != 0 && row < part.c.rows; row += M, spoiled >>= 1) {
+      if (spoiled % 2 == 0) continue;
+      Recompute::template multiply<true>(warpgroup, scratch.recompute, part.from_row(row));
+    }
+  }
+
+ private:
+  // Returns a bit for each tile that it left unwritten.
+  OBLONG_DEVICE std::uint32_t stream(const Warpgroup& warpgroup, Scratch& scratch,
+                                     const Part<float>& part) const {
+    const int warp = warp_of(warpgroup.rank());
+    const int lane = lane_of(warpgroup.rank());
+    RawFragment raw[stages];
+    load_a(raw, part.a, warp * fragment_size, lane);
+    if (warpgroup.any(stage_panel(scratch, part.b, warp, lane))) return ~0U;
+
+    std::uint32_t spoiled = 0;
+    OBLONG_NO_UNROLL
+    for (int tile = 0; tile * M < part.c.rows; ++tile) {
+      const int row = tile * M + warp * fragment_size;
+      TinyWatch watch;
+      Pieces a[stages];
+      OBLONG_UNROLL
+      for (int i = 0; i < stages; ++i) a[i] = raw[i].split(watch);
+      if ((tile + 1) * M < part.c.rows) load_a(raw, part.a, row + M, lane);
+      float sums[N / 2] = {};
+      multiply_panel(sums, a, scratch.panel);
+      if (warpgroup.any(watch.saw_tiny() || !all_finite(sums))) {
+        spoiled |= 1U << tile;
+      } else {
+        finish_fragment(part.c.from_row(row), lane, sums);
+      }
+    }
+    return spoiled;
+  }
+
+  OBLONG_DEVICE void load_a(RawFragment (&raw)[stages], const Window<float>& a, int row,
+                            int lane) const {
+    const FragmentLoader loader = FragmentLoader::of_rows(a, row, lane);
+    const Access way = access_along_k(tiling_.problem().a);
+    OBLONG_UNROLL
+    for (int i = 0; i < stages; ++i) raw[i] = loader.load_until(i * fragment_size, a.k, way);
+  }
+
+  // Each warp stages a quarter of the columns. Returns whether this thread saw a tiny value.
+  OBLONG_DEVICE bool stage_panel(Scratch& scratch, const Window<float>& b, int warp,
+                                 int lane) const {
+    constexpr int fragments = stages * (N / 4 / fragment_size);
+    const Access way = access_along_k(tiling_.problem().b);
+    const auto slot = [warp](int i) { return warp * (N / 4) + i / stages * fragment_size; };
+    RawFragment raw[fragments];
+    OBLONG_UNROLL
+    for (int i = 0; i < fragments; ++i) {
+      raw[i] = Stage<N>::loader(b, slot(i), lane).load_until(i % stages * fragment_size, b.k, way);
+    }
+    TinyWatch watch;
+    OBLONG_UNROLL
+    for (int i = 0; i < fragments; ++i) {
+      scratch.panel[i % stages].set_fragment(slot(i), lane, raw[i].split(watch));
+    }
+    show_to_tensor_cores();
+    return watch.saw_tiny();
+  }
+
+  Tiling<float> tiling_;
+};
+
+void launch_wgmma_small_k(const char* label, const Kokkos::Cuda& space, const Tile& tile,
+                          const Tiling<float>& tiling) {
+  constexpr Tile wide = wgmma_wide_panel;
+  constexpr Tile deep = wgmma_deep_panel;
+  if (tile.k == wide.k) {
+    launch_teams(label, space, tiling.parts(), SmallKWgmma<wide.m, wide.n, wide.k>(tiling));
+  } else {
+    launch_teams(label, space, tiling.parts(), SmallKWgmma<deep.m, deep.n, deep.k>(tiling));
+  }
+}
+
+}  // namespace oblong::detail

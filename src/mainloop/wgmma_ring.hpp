@@ -1,0 +1,167 @@
+// One tile's sum over a long k on the tensor cores. One warpgroup splits B into a ring of stages;
+// two more split A in registers and multiply. Both sides keep their place from tile to tile.
+//
+// k is taken in chunks of two stages. The last chunk, the only one that can cross the end of k,
+// goes first, so the loops that follow check no bounds.
+#pragma once
+
+#include "mainloop/wgmma.hpp"
+#include "tile/stagers.hpp"
+
+namespace oblong::detail {
+
+inline constexpr int chunk_k = stager_step;
+inline constexpr int multiplying_warps = 8;
+
+OBLONG_DEVICE int last_chunk_start(int k) { return (k - 1) / chunk_k * chunk_k; }
+
+struct RingBarriers {
+  static constexpr int stages = 3;  // all that Kokkos's scratch holds; six were no faster
+  PhaseBarrier full[stages], empty[stages];
+
+  /// A team barrier must follow.
+  OBLONG_DEVICE void init(int thread) {
+    if (thread >= stages) return;
+    full[thread].init(2 * warp_size);
+    empty[thread].init(multiplying_warps);
+  }
+};
+
+using RingStages = Stage<stage_columns>[RingBarriers::stages];
+
+struct RingPlace {
+  int stage = 0, parity = 0;
+
+  OBLONG_DEVICE void advance() {
+    if (++stage < RingBarriers::stages) return;
+    stage = 0;
+    parity ^= 1;
+  }
+};
+
+/// Of each chunk, warps 0 and 1 fill the first stage and warps 2 and 3 the second.
+///
+/// These warps set the pace, and the next loads must be issued during the split: check the SASS
+/// after any change to the loop.
+class RingFiller {
+ public:
+  OBLONG_DEVICE RingFiller(RingStages& stages, RingBarriers& barriers, int warp, int lane)
+      : stages_(stages), barriers_(barriers), warp_(warp), lane_(lane), place_{warp / 2} {}
+
+  /// Stages a tile of B. `tiny` says whether this warp saw a tiny value, before its last stage is
+  /// handed over.
+  template <class Stager>
+  OBLONG_DEVICE void fill(const Window<float>& b, bool& tiny) {
+    const Window<float> mine = b.from_k(warp_ / 2 * fragment_size);
+    Stager stager(mine, warp_ % 2, lane_);
+    stager.load_until(last_chunk_start(b.k), mine.k);
+    TinyWatch watch;
+    StageShare share;
+    OBLONG_NO_UNROLL
+    for (int left = uniform(last_chunk_start(b.k)); left > 0; left -= chunk_k) {
+      stager.split(share, watch);
+      stager.load_next();
+      hand_over(stager, share);
+    }
+    stager.split(share, watch);
+    const bool saw_tiny = any_in_warp(watch.saw_tiny());
+    if (lane_ == 0) tiny = saw_tiny;
+    hand_over(stager, share);
+  }
+
+ private:
+  template <class Stager>
+  OBLONG_DEVICE void hand_over(const Stager& stager, StageShare& share) {
+    finish_splitting(share);
+    barriers_.empty[place_.stage].wait(place_.parity ^ 1);
+    stager.store(share, stages_[place_.stage]);
+    show_to_tensor_cores();
+    barriers_.full[place_.stage].arrive();
+    place_.advance();
+    place_.advance();
+  }
+
+  RingStages& stages_;
+  RingBarriers& barriers_;
+  int warp_, lane_;
+  RingPlace place_;
+};
+
+/// Sums one warp's 16 rows of a tile, from `row` on. A warpgroup's four warps call together.
+class RingMultiplier {
+ public:
+  using Sums = float[stage_columns / 2];
+
+  OBLONG_DEVICE RingMultiplier(const RingStages& stages, RingBarriers& barriers, Access way,
+                               int row, int lane)
+      : stages_(stages), barriers_(barriers), way_(way), row_(row), lane_(lane) {}
+
+  /// Starts the first loads of a tile. Other work can then hide their latency.
+  OBLONG_DEVICE void start(const Window<float>& a) {
+    loader_ = FragmentLoader::of_rows(a, row_, lane_);
+    left_ = uniform(last_chunk_start(a.k));
+    raw_[0] = loader_.load_until(left_, a.k, way_);
+    raw_[1] = loader_.load_until(left_ + fragment_size, a.k, way_);
+  }
+
+  /// Adds the product of the tile that was started.
+  OBLONG_DEVICE void multiply(Sums& sums, TinyWatch& watch) {
+    Sums chunk_sums = {};
+    if (way_ == Access::vector) {
+      multiply_and_load<Access::vector>(sums, chunk_sums, watch);
+    } else if (way_ == Access::contiguous) {
+      multiply_and_load<Access::contiguous>(sums, chunk_sums, watch);
+    } else {
+      multiply_and_load<Access::strided>(sums, chunk_sums, watch);
+    }
+    const Pieces a[2] = {raw_[0].split(watch), raw_[1].split(watch)};
+    add_chunk(sums, chunk_sums, a);
+  }
+
+ private:
+  template <Access Way>
+  OBLONG_DEVICE void multiply_and_load(Sums& sums, Sums& chunk_sums, TinyWatch& watch) {
+    OBLONG_NO_UNROLL
+    for (; left_ > 0; left_ -= chunk_k) {
+      Pieces a[2];
+      OBLONG_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        a[half] = raw_[half].split(watch);
+        raw_[half] = loader_.load<Way>(half * fragment_size);
+      }
+      loader_.skip(chunk_k, Way);
+      add_chunk(sums, chunk_sums, a);
+    }
+  }
+
+  OBLONG_DEVICE void add_chunk(Sums& sums, Sums& chunk_sums, const Pieces (&a)[2]) {
+    int used[2];
+    OBLONG_UNROLL
+    for (int half = 0; half < 2; ++half) {
+      used[half] = place_.stage;
+      barriers_.full[place_.stage].wait(place_.parity);
+      wgmma_begin();
+      add_small_terms(chunk_sums, a[half], stages_[place_.stage], half > 0);
+      add_large_term(chunk_sums, a[half], stages_[place_.stage]);
+      wgmma_commit();
+      place_.advance();
+    }
+    wgmma_wait<1>();
+    barriers_.empty[used[0]].arrive_as_warp();
+    wgmma_finish(chunk_sums);
+    barriers_.empty[used[1]].arrive_as_warp();
+    // Rounding to nearest after each chunk keeps the tensor cores' bias from piling up.
+    OBLONG_UNROLL
+    for (int i = 0; i < stage_columns / 2; ++i) sums[i] += chunk_sums[i];
+  }
+
+  const RingStages& stages_;
+  RingBarriers& barriers_;
+  Access way_;
+  int row_, lane_, left_;
+  RingPlace place_;
+  FragmentLoader loader_;
+  RawFragment raw_[2];
+};
+
+}  // namespace oblong::detail

@@ -1,0 +1,83 @@
+#include "plan/describe.hpp"
+
+#include <ostream>
+#include <string>
+
+namespace oblong::detail {
+namespace {
+
+std::string counted(Index count, const char* one, const char* many) {
+  return std::to_string(count) + " " + (count == 1 ? one : many);
+}
+
+std::string reason_for(const Shape& shape, const Plan& plan) {
+  if (plan.variant == Variant::none) return "C is empty";
+  if (plan.variant == Variant::scale) return "k is 0, so C is only scaled by beta";
+  if (plan.variant == Variant::small_k) {
+    return "all of k fits in scratch, so one operand's panel stays there and C is streamed";
+  }
+  const Index tiles = ceil_div(shape.m, plan.tile.m) * ceil_div(shape.n, plan.tile.n);
+  return "C has " + counted(tiles, "tile", "tiles") +
+         (plan.variant == Variant::large_k
+              ? ", which would leave processors idle, so k is split over teams"
+              : ", k is too long for scratch, and splitting it would not pay");
+}
+
+}  // namespace
+
+const char* name_of(Variant variant) {
+  switch (variant) {
+    case Variant::scale:
+      return "scale";
+    case Variant::blocked:
+      return "blocked";
+    case Variant::large_k:
+      return "large_k";
+    case Variant::small_k:
+      return "small_k";
+    case Variant::none:
+      break;
+  }
+  return "none";
+}
+
+Explanation describe(const Lowered& lowered, const Plan& plan, const Device& device) {
+  const Shape& shape = lowered.shape;
+  Explanation result;
+  result.variant = name_of(plan.variant);
+  result.reason = reason_for(shape, plan);
+  result.device = device.name;
+  result.tensor_cores = plan.engine == Engine::wgmma;
+  result.m = lowered.transposed ? shape.n : shape.m;
+  result.n = lowered.transposed ? shape.m : shape.n;
+  result.k = shape.k;
+  result.transposed = lowered.transposed;
+  result.tile_m = plan.tile.m;
+  result.tile_n = plan.tile.n;
+  result.tile_k = plan.tile.k;
+  result.teams = plan.teams;
+  result.slices = plan.slices;
+  result.passes = plan.passes;
+  result.workspace_bytes = plan.workspace_bytes;
+  return result;
+}
+
+}  // namespace oblong::detail
+
+std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanation) {
+  using detail::counted;
+  const Explanation& e = explanation;
+  out << e.m << " x " << e.n << " x " << e.k << " on " << e.device << ": " << e.variant << '\n'
+      << "  why:   " << e.reason << '\n';
+  if (e.teams == 0) return out;
+  out << "  how:   " << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of "
+      << e.tile_m << " x " << e.tile_n << " x " << e.tile_k
+      << (e.transposed ? " of the transposed product, " : ", ") << counted(e.teams, "team", "teams")
+      << '\n';
+  if (e.slices > 1 || e.passes > 1) {
+    out << "  k in:  " << counted(e.slices, "slice", "slices") << ", "
+        << counted(e.passes, "pass", "passes") << ", " << e.workspace_bytes
+        << " bytes of workspace\n";
+  }
+  return out;
+}

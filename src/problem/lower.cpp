@@ -1,0 +1,131 @@
+#include "problem/lower.hpp"
+
+#include <cctype>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "problem/overlap.hpp"
+#include "problem/refuse.hpp"
+
+namespace oblong::detail {
+namespace {
+
+using std::to_string;
+
+bool is_transposing(const Call& call, const char* role, const char* mode) {
+  if (mode == nullptr) refuse(call, std::string("the mode of ") + role + " is a null pointer");
+  switch (*mode) {
+    case 'N':
+    case 'n':
+      return false;
+    case 'T':
+    case 't':
+    case 'C':
+    case 'c':
+      return true;
+    default:
+      const auto byte = static_cast<unsigned char>(*mode);
+      const std::string shown =
+          std::isprint(byte) != 0 ? std::string{'\'', *mode, '\''} : "byte " + to_string(byte);
+      refuse(call, std::string("the mode of ") + role + " is " + shown + ", not N, T or C");
+  }
+}
+
+std::string strides_of(const Operand& operand) {
+  return "strides " + to_string(operand.row_stride) + " and " + to_string(operand.col_stride);
+}
+
+// Whether the extents, and the distance in bytes from the first element to the last, fit an Index
+// with room to add several of them.
+bool span_fits(const Operand& operand, std::size_t scalar_bytes) {
+  const std::size_t most = std::numeric_limits<Index>::max() / 4 / scalar_bytes;
+  if (operand.rows > most || operand.cols > most) return false;
+  if (operand.rows == 0 || operand.cols == 0) return true;
+  const auto fits = [most](std::size_t extent, std::size_t stride) {
+    return extent == 1 || stride <= most / (extent - 1);
+  };
+  return fits(operand.rows, operand.row_stride) && fits(operand.cols, operand.col_stride);
+}
+
+// The operand's elements, with the strides that mean nothing set to 0.
+Grid checked_grid(const Call& call, const char* role, const Operand& operand) {
+  if (!span_fits(operand, call.scalar_bytes)) {
+    refuse(call, std::string("the span of ") + role + " overflows, with " + strides_of(operand));
+  }
+  const bool empty = operand.rows == 0 || operand.cols == 0;
+  const auto axis = [empty](std::size_t extent, std::size_t stride) {
+    return Axis{static_cast<Index>(extent), empty || extent == 1 ? 0 : static_cast<Index>(stride)};
+  };
+  return {operand.data, axis(operand.rows, operand.row_stride),
+          axis(operand.cols, operand.col_stride), static_cast<Index>(call.scalar_bytes)};
+}
+
+Grid transpose(Grid grid) {
+  std::swap(grid.rows, grid.cols);
+  return grid;
+}
+
+void check_extents(const Call& call, const Grid& a, const Grid& b, const Grid& c) {
+  if (a.cols.extent != b.rows.extent) {
+    refuse(call, "op(A) has " + to_string(a.cols.extent) + " columns but op(B) has " +
+                     to_string(b.rows.extent) + " rows");
+  }
+  if (a.rows.extent != c.rows.extent) {
+    refuse(call,
+           "op(A) has " + to_string(a.rows.extent) + " rows but C has " + to_string(c.rows.extent));
+  }
+  if (b.cols.extent != c.cols.extent) {
+    refuse(call, "op(B) has " + to_string(b.cols.extent) + " columns but C has " +
+                     to_string(c.cols.extent));
+  }
+}
+
+void check_data(const Call& call, const char* role, const Grid& grid) {
+  if (!is_empty(grid) && grid.data == nullptr) {
+    refuse(call, std::string(role) + " has elements but no data");
+  }
+}
+
+void check_output(const Call& call, const Grid& a, const Grid& b, const Grid& c) {
+  check_data(call, "C", c);
+  if (overlaps_itself(c)) refuse(call, "C shares elements with itself, by " + strides_of(call.c));
+  if (overlap(a, c)) refuse(call, "C shares elements with A");
+  if (overlap(b, c)) refuse(call, "C shares elements with B");
+}
+
+Index stride_or_unit(const Axis& axis) { return axis.extent == 1 ? 1 : axis.stride; }
+
+Input<void> lines_of(const Grid& grid) {
+  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0};
+}
+
+}  // namespace
+
+Lowered lower(const Call& call, bool reads_inputs) {
+  Grid a = checked_grid(call, "A", call.a);
+  Grid b = checked_grid(call, "B", call.b);
+  Grid c = checked_grid(call, "C", call.c);
+  if (is_transposing(call, "A", call.mode_a)) a = transpose(a);
+  if (is_transposing(call, "B", call.mode_b)) b = transpose(b);
+  check_extents(call, a, b, c);
+  check_output(call, a, b, c);
+  if (reads_inputs && !is_empty(c)) {
+    check_data(call, "A", a);
+    check_data(call, "B", b);
+  }
+
+  b = transpose(b);
+  const bool transposed = c.rows.stride != 0 && c.rows.stride < c.cols.stride;
+  if (transposed) {
+    std::swap(a, b);
+    c = transpose(c);
+  }
+  return {{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
+          lines_of(a),
+          lines_of(b),
+          {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
+          transposed};
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,60 @@
+#include "runtime/launch.hpp"
+
+#include "arch/spaces.hpp"
+#include "kernel/blocked.hpp"
+#include "kernel/large_k.hpp"
+#include "kernel/scale.hpp"
+#include "kernel/small_k.hpp"
+#include "runtime/workspace.hpp"
+
+namespace oblong::detail {
+namespace {
+
+// The first pass applies beta; the later ones add to its result.
+template <class Scalar, class Launch>
+void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launch& launch_pass) {
+  const Index pass_k = Index{plan.slices} * plan.slice_k;
+  for (Index first = 0; first < problem.shape.k; first += pass_k) {
+    Problem<Scalar> pass = problem;
+    pass.shape.k = lesser(pass_k, problem.shape.k - first);
+    pass.a.data += first * problem.a.k_stride;
+    pass.b.data += first * problem.b.k_stride;
+    if (first > 0) pass.beta = Scalar{1};
+    launch_pass(pass);
+  }
+}
+
+}  // namespace
+
+template <class Space, class Scalar>
+bool launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan) {
+  switch (plan.variant) {
+    case Variant::none:
+      break;
+    case Variant::scale:
+      launch_scale(space, problem);
+      break;
+    case Variant::small_k:
+      launch_small_k(space, problem, plan);
+      break;
+    case Variant::blocked:
+      for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
+        launch_blocked("oblong::blocked", space, pass, plan);
+      });
+      break;
+    case Variant::large_k:
+      const Workspace<Space> workspace(space, static_cast<std::size_t>(plan.workspace_bytes));
+      if (workspace.data() == nullptr) return false;
+      for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
+        launch_large_k(space, pass, plan, static_cast<Scalar*>(workspace.data()));
+      });
+      break;
+  }
+  return true;
+}
+
+#define OBLONG_INSTANTIATE(Space) \
+  template bool launch(const Space&, const Problem<float>&, const Plan&);
+OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE)
+
+}  // namespace oblong::detail

@@ -1,0 +1,92 @@
+// Turns sums into elements of C: alpha, beta and the block's edges. Every kernel stores through it.
+#pragma once
+
+#include "arch/quad.hpp"
+#include "tile/tiling.hpp"
+
+namespace oblong::detail {
+
+struct Element {
+  Index batch, row, col;
+};
+
+/// For kernels that take C element by element, numbered along its rows.
+KOKKOS_FORCEINLINE_FUNCTION Element locate(const Shape& shape, Index number) {
+  const Index row = number / shape.n;
+  return {row / shape.m, row % shape.m, number % shape.n};
+}
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Scalar& element_of(const Output<Scalar>& c, const Element& at) {
+  return c.data[at.batch * c.batch_stride + at.row * c.row_stride + at.col * c.col_stride];
+}
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void finish_element(Scalar& c, Scalar alpha, Scalar sum, Scalar beta) {
+  c = beta == Scalar{} ? alpha * sum : alpha * sum + beta * c;
+}
+
+/// Quads `Step` columns apart in one row of a block. They may hang over either end of it.
+/// `Whole` promises that all are inside, contiguous and aligned, which removes every check.
+template <class Scalar, int Step, bool Whole>
+class RowOfQuads {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION RowOfQuads(const Block<Scalar>& block, int row, int col)
+      : stride_(Whole ? 1 : block.col_stride),
+        first_(block.data + row * block.row_stride + col * stride_),
+        col_(col),
+        cols_(row < block.rows ? block.cols : 0),
+        vector_(stride_ == 1 && is_quad_aligned(first_)) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load(int quad) const {
+    if (is_vector(quad)) return load_quad(first_ + quad * Step);
+    Quad<Scalar> values{};
+    OBLONG_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (is_inside(quad * Step + i)) values.at[i] = first_[(quad * Step + i) * stride_];
+    }
+    return values;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(int quad, const Quad<Scalar>& values) const {
+    if (is_vector(quad)) return stream_quad(first_ + quad * Step, values);
+    OBLONG_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (is_inside(quad * Step + i)) first_[(quad * Step + i) * stride_] = values.at[i];
+    }
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_inside(int offset) const {
+    return static_cast<unsigned>(col_ + offset) < static_cast<unsigned>(cols_);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_vector(int quad) const {
+    return Whole || (vector_ && is_inside(quad * Step) && is_inside(quad * Step + 3));
+  }
+
+  Index stride_;
+  Scalar* first_;
+  int col_, cols_;
+  bool vector_;
+};
+
+/// Finishes the quads at columns col, col + Step, ... of one row, and uses up `sums` doing so.
+template <int Step, bool Whole, class Scalar, int Count>
+KOKKOS_FORCEINLINE_FUNCTION void finish_quads(const Block<Scalar>& block, int row, int col,
+                                              Quad<Scalar> (&sums)[Count]) {
+  const RowOfQuads<Scalar, Step, Whole> c(block, row, col);
+  OBLONG_UNROLL
+  for (int i = 0; i < 4 * Count; ++i) sums[i / 4].at[i % 4] *= block.alpha;
+  if (block.beta != Scalar{}) {
+    // All loads come before any store, so that their latencies overlap.
+    Quad<Scalar> old[Count];
+    OBLONG_UNROLL
+    for (int quad = 0; quad < Count; ++quad) old[quad] = c.load(quad);
+    OBLONG_UNROLL
+    for (int i = 0; i < 4 * Count; ++i) sums[i / 4].at[i % 4] += block.beta * old[i / 4].at[i % 4];
+  }
+  OBLONG_UNROLL
+  for (int quad = 0; quad < Count; ++quad) c.store(quad, sums[quad]);
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,43 @@
+// Sixteen values of k of B in scratch, as the tensor cores read them.
+#pragma once
+
+#include "tile/fragment.hpp"
+#include "tile/wgmma_maps.hpp"
+
+namespace oblong::detail {
+
+template <int N>
+class alignas(128) Stage {
+ public:
+  /// Loads the columns that `set_fragment` expects for the 16 slots from `slot` on.
+  OBLONG_DEVICE static FragmentLoader loader(const Window<float>& b, int slot, int lane) {
+    return {b, column_in_slot(slot + lane / 4), column_in_slot(slot + lane / 4 + 8), lane};
+  }
+
+  /// Called by a whole warp.
+  OBLONG_DEVICE void set_fragment(int slot, int lane, const Pieces& pieces) {
+    OBLONG_UNROLL
+    for (int piece = 0; piece < piece_count; ++piece) {
+      store_matrices(scratch_address(&eights_[piece][lane / 16][slot + lane % 16]),
+                     pieces.pairs[piece]);
+    }
+  }
+
+  /// Sets the first or second eight of the slots along k, in one column.
+  OBLONG_DEVICE void set_column(int half, int slot, const Pieces& pieces) {
+    OBLONG_UNROLL
+    for (int piece = 0; piece < piece_count; ++piece) {
+      const Bf16Pair(&pairs)[4] = pieces.pairs[piece];
+      eights_[piece][half][slot] = {pairs[0], pairs[1], pairs[2], pairs[3]};
+    }
+  }
+
+  OBLONG_DEVICE std::uint64_t operator[](Piece piece) const {
+    return wgmma_descriptor<N>(scratch_address(eights_), piece * sizeof(eights_[0]));
+  }
+
+ private:
+  uint4 eights_[piece_count][2][N];
+};
+
+}  // namespace oblong::detail
