@@ -1,0 +1,50 @@
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(OBLONG_CSV_INCLUDE_DIR csv.h PATH_SUFFIXES libfccp fast-cpp-csv-parser
+          DOC "Folder of fast-cpp-csv-parser's csv.h" NO_SYSTEM_ENVIRONMENT_PATH)
+if(NOT OBLONG_CSV_INCLUDE_DIR)
+  message(FATAL_ERROR "oblong_bench needs fast-cpp-csv-parser (Debian's libfccp-dev). Install it, "
+                      "or set OBLONG_CSV_INCLUDE_DIR to the folder of its csv.h.")
+endif()
+
+# The standard shapes are compiled in, so the installed program needs no files.
+set(OBLONG_STANDARD_FILES "")
+foreach(name shapes tiny sweep)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shapes/${name}.csv)
+  file(READ shapes/${name}.csv text)
+  string(APPEND OBLONG_STANDARD_FILES "R\"csv(${text})csv\",\n")
+endforeach()
+file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY)
+
+# The parts that need no Kokkos, so that a GPU compiler need not read them.
+add_library(oblong_bench_host STATIC arguments.cpp host.cpp result_file.cpp shape.cpp
+                                     shape_file.cpp suites.cpp table.cpp turns.cpp)
+target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
+target_compile_definitions(oblong_bench_host PUBLIC OBLONG_VERSION="${PROJECT_VERSION}")
+target_include_directories(oblong_bench_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
+target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
+
+add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_kernels.cpp machine.cpp
+                                       measure.cpp operands.cpp)
+target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
+
+oblong_find_kokkos_kernels(kokkos_kernels)
+if(kokkos_kernels)
+  target_link_libraries(oblong_bench_kokkos PRIVATE ${kokkos_kernels})
+  target_compile_definitions(oblong_bench_kokkos PRIVATE OBLONG_HAS_KOKKOS_KERNELS)
+else()
+  message(STATUS "oblong: no Kokkos Kernels for this Kokkos, so oblong_bench runs without that "
+                 "peer. Set KokkosKernels_ROOT to add it.")
+endif()
+
+if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(oblong_bench_kokkos PRIVATE CUDA::cublas)
+endif()
+
+add_executable(oblong_bench main.cpp)
+target_link_libraries(oblong_bench PRIVATE oblong_bench_kokkos)
+set_target_properties(oblong_bench PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
+                                              INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS oblong_bench)

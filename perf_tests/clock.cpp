@@ -1,0 +1,49 @@
+#include "clock.hpp"
+
+#include <stdexcept>
+
+namespace oblong::bench {
+namespace {
+
+#ifdef KOKKOS_ENABLE_CUDA
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+// Events are queued with the work, so the host's launching and waking are not counted.
+double time_calls(const Call& call, int calls) {
+  const cudaStream_t stream = Space().cuda_stream();
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  check(cudaEventRecord(start, stream));
+  for (int i = 0; i < calls; ++i) call();
+  check(cudaEventRecord(stop, stream));
+  check(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start, stop));
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+  return milliseconds / 1e3;
+}
+#else
+double time_calls(const Call& call, int calls) {
+  Kokkos::fence();
+  const Kokkos::Timer timer;
+  for (int i = 0; i < calls; ++i) call();
+  Kokkos::fence();
+  return timer.seconds();
+}
+#endif
+
+}  // namespace
+
+Clock device_clock() { return {time_calls, on_host ? 0 : 0.015}; }
+
+double time_alone(const Call& call) {
+  call();
+  return time_in_turns({call}, device_clock()).front();
+}
+
+}  // namespace oblong::bench

@@ -1,0 +1,19 @@
+// Times work on the default execution space.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <type_traits>
+
+#include "turns.hpp"
+
+namespace oblong::bench {
+
+using Space = Kokkos::DefaultExecutionSpace;
+inline constexpr bool on_host = std::is_same_v<Space, Kokkos::DefaultHostExecutionSpace>;
+
+Clock device_clock();
+
+/// The median seconds of one call, after a first that is not timed.
+double time_alone(const Call& call);
+
+}  // namespace oblong::bench

@@ -1,0 +1,100 @@
+#include "peers.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "clock.hpp"
+
+namespace oblong::bench {
+namespace {
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+}
+
+// In its default math mode, where SGEMM uses no shortened inputs.
+cublasHandle_t handle() {
+  static const cublasHandle_t handle = [] {
+    cublasHandle_t made = nullptr;
+    check(cublasCreate(&made));
+    check(cublasSetStream(made, Space().cuda_stream()));
+    Kokkos::push_finalize_hook([made] { cublasDestroy(made); });
+    return made;
+  }();
+  return handle;
+}
+
+// Random numbers in [1/2, 2): zeros would draw less power and run faster than real data.
+struct FillBf16 {
+  std::uint16_t* data;
+  KOKKOS_FUNCTION void operator()(unsigned i) const {
+    const unsigned mixed = i * 2654435761U;
+    data[i] = static_cast<std::uint16_t>(0x3f00 | (mixed ^ mixed >> 15) * 2246822519U >> 24);
+  }
+};
+
+}  // namespace
+
+std::string cublas_version() {
+  int version = 0;
+  check(cublasGetVersion(handle(), &version));
+  return version_text(version);
+}
+
+Call cublas_gemm(const Operands& operands) {
+  const Shape& shape = operands.shape;
+  if (std::max({shape.m, shape.n, shape.k}) > std::numeric_limits<int>::max()) return {};
+  return [&operands, &shape] {
+    // cuBLAS is column-major, where a LayoutRight product is C' = B' A'.
+    const bool left = shape.layout == "left";
+    const Stored& first = left ? operands.a : operands.b;
+    const Stored& second = left ? operands.b : operands.a;
+    const auto mode = [](char letter) { return letter == 'N' ? CUBLAS_OP_N : CUBLAS_OP_T; };
+    const auto leading = [left](const Stored& x) {
+      return static_cast<int>(left ? x.rows : x.cols);
+    };
+    const float alpha = 1;
+    const auto beta = static_cast<float>(shape.beta);
+    check(cublasSgemm(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+                      static_cast<int>(left ? shape.m : shape.n),
+                      static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
+                      first.elements.data(), leading(first), second.elements.data(),
+                      leading(second), &beta, operands.c.elements.data(), leading(operands.c)));
+  };
+}
+
+double measure_bf16_rate() {
+  constexpr int side = 8192;
+  constexpr int size = side * side;
+  const Kokkos::View<std::uint16_t*> matrices("BF16 matrices", 3 * size);
+  std::uint16_t* data = matrices.data();
+  Kokkos::parallel_for("oblong_bench::fill_bf16", 2 * size, FillBf16{data});
+  const float alpha = 1;
+  const float beta = 0;
+  const double seconds = time_alone([&] {
+    check(cublasGemmEx(handle(), CUBLAS_OP_T, CUBLAS_OP_N, side, side, side, &alpha, data,
+                       CUDA_R_16BF, side, data + size, CUDA_R_16BF, side, &beta, data + 2 * size,
+                       CUDA_R_16BF, side, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  });
+  return 2.0 * side * size / seconds;
+}
+
+}  // namespace oblong::bench
+
+#else
+
+namespace oblong::bench {
+
+std::string cublas_version() { return ""; }
+Call cublas_gemm(const Operands& /*operands*/) { return {}; }
+double measure_bf16_rate() { return 0; }
+
+}  // namespace oblong::bench
+
+#endif

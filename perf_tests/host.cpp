@@ -1,0 +1,48 @@
+#include "host.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <string>
+
+namespace oblong::bench {
+namespace {
+
+constexpr double unknown = std::numeric_limits<double>::infinity();
+
+// The rest of the first line that starts with `prefix`, or nothing.
+std::string after(const std::string& prefix, const char* path) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.rfind(prefix, 0) == 0) return line.substr(prefix.size());
+  }
+  return "";
+}
+
+// Batch systems and containers limit a job through its control group or one above it.
+double control_group_limit() {
+  double least = unknown;
+  for (std::filesystem::path group = after("0::/", "/proc/self/cgroup");;
+       group = group.parent_path()) {
+    double limit = 0;
+    if (std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> limit) {
+      least = std::min(least, limit);
+    }
+    if (!group.has_relative_path()) return least;
+  }
+}
+
+}  // namespace
+
+std::string processor_name() {
+  const std::string name = after("model name\t: ", "/proc/cpuinfo");
+  return name.empty() ? "an unnamed processor" : name;
+}
+
+double free_host_bytes() {
+  const std::string kibibytes = after("MemAvailable:", "/proc/meminfo");
+  return std::min(kibibytes.empty() ? unknown : 1024 * std::stod(kibibytes), control_group_limit());
+}
+
+}  // namespace oblong::bench

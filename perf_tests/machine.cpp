@@ -1,0 +1,121 @@
+#include "machine.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <oblong/explain.hpp>
+
+#include "clock.hpp"
+#include "host.hpp"
+#include "peers.hpp"
+
+namespace oblong::bench {
+namespace {
+
+struct alignas(16) Words {
+  std::uint64_t first, second;
+};
+
+struct Write {
+  Words* data;
+  KOKKOS_FUNCTION void operator()(int i) const {
+    const std::uint64_t word = static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15U;
+    data[i] = {word, ~word};
+  }
+};
+
+struct Read {
+  static constexpr int streams = 4;
+  Words* data;
+  int stream_length;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    std::uint64_t mixed = 0;
+    for (int stream = 0; stream < streams; ++stream) {
+      const Words words = data[i + stream * stream_length];
+      mixed |= words.first ^ words.second;
+    }
+    // Never true of what Write stored, but the compiler must load to know.
+    if (mixed == 0) data[i].first = 1;
+  }
+};
+
+// The faster of reading and writing, over a buffer far larger than the caches.
+double measure_bandwidth() {
+  const double wanted = std::min(on_host ? 0x1p29 : 0x1p31, free_bytes() / 2);
+  const int stream_length = static_cast<int>(wanted / sizeof(Words) / Read::streams);
+  const int count = stream_length * Read::streams;
+  const Kokkos::View<Words*> buffer("bandwidth", count);
+  const double write =
+      time_alone([&] { Kokkos::parallel_for("oblong_bench::write", count, Write{buffer.data()}); });
+  const double read = time_alone([&] {
+    Kokkos::parallel_for("oblong_bench::read", stream_length, Read{buffer.data(), stream_length});
+  });
+  return static_cast<double>(count) * sizeof(Words) / std::min(read, write);
+}
+
+// Independent chains, enough to hide the latency and few enough to stay in registers.
+struct MultiplyAdd {
+  static constexpr int chains = 48;
+  static constexpr int steps = 2048;
+  float factor;
+  float* results;
+
+  KOKKOS_FUNCTION void operator()(int item) const {
+    float x[chains];
+    for (int i = 0; i < chains; ++i) x[i] = static_cast<float>(item + i);
+    for (int step = 0; step < steps; ++step) {
+      for (float& value : x) value = value * factor + 1;
+    }
+    float sum = 0;
+    for (const float value : x) sum += value;
+    results[item] = sum;
+  }
+};
+
+double measure_multiply_add_rate() {
+  const int items = static_cast<int>(Space().concurrency()) * (on_host ? 1024 : 2);
+  const Kokkos::View<float*> results("multiply-add", items);
+  const double seconds = time_alone([&] {
+    Kokkos::parallel_for("oblong_bench::multiply_add", items, MultiplyAdd{0.999F, results.data()});
+  });
+  return 2.0 * items * MultiplyAdd::chains * MultiplyAdd::steps / seconds;
+}
+
+}  // namespace
+
+Machine measure_machine(const Settings& settings) {
+  const Kokkos::View<float**> input("input", 1, 1);
+  const Kokkos::View<float**> output("output", 1, 1);
+  Options options;
+  options.tensor_cores = settings.tensor_cores;
+  const Explanation plan = explain("N", "N", input, input, output, options);
+
+  Machine machine;
+  machine.device = on_host ? processor_name() : plan.device;
+  machine.back_end = Space::name();
+  if (const auto threads = Space().concurrency(); on_host && threads > 1) {
+    machine.back_end += " on " + std::to_string(threads) + " threads";
+  }
+  machine.kokkos_version = version_text(KOKKOS_VERSION);
+  if (settings.cublas) machine.cublas_version = cublas_version();
+  if (settings.kokkos_kernels) machine.kokkos_kernels_version = kokkos_kernels_version();
+  if (!machine.kokkos_kernels_version.empty()) machine.kokkos_kernels_blas = kokkos_kernels_blas();
+
+  machine.bytes_per_second = measure_bandwidth();
+  machine.operations_per_second =
+      plan.tensor_cores ? measure_bf16_rate() / 6 : measure_multiply_add_rate();
+  machine.peak_source = plan.tensor_cores ? "the BF16 rate over six products"
+                                          : "multiply-adds, in this build's instruction set";
+  return machine;
+}
+
+double free_bytes() {
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (cudaMemGetInfo(&free, &total) == cudaSuccess) return static_cast<double>(free);
+#endif
+  return on_host ? free_host_bytes() : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace oblong::bench

@@ -1,0 +1,103 @@
+#include "measure.hpp"
+
+#include <algorithm>
+#include <oblong/oblong.hpp>
+#include <optional>
+#include <vector>
+
+#include "clock.hpp"
+#include "machine.hpp"
+#include "peers.hpp"
+#include "text.hpp"
+
+namespace oblong::bench {
+namespace {
+
+std::string needs_memory(const Shape& shape) {
+  return formatted("needs %.4g GB", Operands::bytes_needed(shape) / 1e9);
+}
+
+std::string reason_to_skip(const Shape& shape) {
+  if (shape.type != "float") return "oblong multiplies float only, not " + shape.type;
+  if (shape.batch != 1) return "oblong has no batched product";
+  if (operations(shape) == 0) return "an empty product has nothing to time";
+  // The rest is for the contenders' workspaces.
+  const double usable = 0.95 * free_bytes();
+  if (Operands::bytes_needed(shape) > usable) {
+    return needs_memory(shape) + formatted(" of memory, and %.4g GB can be had", usable / 1e9);
+  }
+  return "";
+}
+
+Errors check(const Operands& operands, const Call& call) {
+  operands.reset_c();
+  call();
+  return operands.errors_of_c();
+}
+
+}  // namespace
+
+bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
+  return errors.worst > 2 * static_cast<double>(shape.k + 2) * 0x1p-24;
+}
+
+bool breaks_promise(const Result& result, const Errors& errors) {
+  // The inputs are positive, so the promise about long sums applies.
+  const double long_sum_bound = 2e-5 * std::max(1.0, static_cast<double>(result.shape.k) / 1e6);
+  const bool worse_than_cublas = result.tensor_cores && result.cublas &&
+                                 errors.overall > std::max(result.cublas->error, 2.5e-7);
+  return breaks_usual_bound(result.shape, errors) || errors.worst > long_sum_bound ||
+         worse_than_cublas;
+}
+
+Result measure(const Shape& shape, const Settings& settings,
+               const std::function<void(const std::string& step)>& progress) {
+  Result result;
+  result.shape = shape;
+  result.skipped = reason_to_skip(shape);
+  if (!result.skipped.empty()) return result;
+
+  progress("multiplying in double");
+  std::optional<Operands> operands;
+  try {
+    operands.emplace(shape);
+  } catch (const std::exception&) {
+    result.skipped = needs_memory(shape) + " of memory, which could not be allocated";
+    return result;
+  }
+
+  Options options;
+  options.tensor_cores = settings.tensor_cores;
+  operands->pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
+                        float /*beta*/, const auto& C) {
+    const Explanation plan = explain(mode_a, mode_b, A, B, C, options);
+    result.variant = plan.variant;
+    result.tensor_cores = plan.tensor_cores;
+  });
+  const Call ours = [&] {
+    operands->pass_to(
+        [&](const char* mode_a, const char* mode_b, const auto& A, const auto& B, float beta,
+            const auto& C) { oblong::gemm(mode_a, mode_b, 1, A, B, beta, C, options); });
+  };
+
+  progress("checking");
+  std::vector<Call> calls{ours};
+  std::vector<Figures*> figures{&result.oblong};
+  const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
+    if (!call) return;
+    const Errors errors = check(*operands, call);
+    calls.push_back(call);
+    figures.push_back(&peer.emplace(Figures{0, errors.overall, breaks_usual_bound(shape, errors)}));
+  };
+  if (settings.cublas) enter_peer(cublas_gemm(*operands), result.cublas);
+  if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(*operands), result.kokkos_kernels);
+  const Errors errors = check(*operands, ours);
+  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
+
+  progress("timing");
+  const std::vector<double> seconds = time_in_turns(calls, device_clock());
+  for (std::size_t i = 0; i < seconds.size(); ++i) figures[i]->seconds = seconds[i];
+  return result;
+}
+
+}  // namespace oblong::bench

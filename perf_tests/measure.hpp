@@ -1,0 +1,22 @@
+// Checks and times every contender on one shape.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "arguments.hpp"
+#include "operands.hpp"
+#include "result.hpp"
+
+namespace oblong::bench {
+
+/// Whether an element is outside the bound that any float product of this depth meets.
+bool breaks_usual_bound(const Shape& shape, const Errors& errors);
+
+/// Whether oblong breaks that bound, or one of its own stricter promises.
+bool breaks_promise(const Result& result, const Errors& errors);
+
+Result measure(const Shape& shape, const Settings& settings,
+               const std::function<void(const std::string& step)>& progress);
+
+}  // namespace oblong::bench

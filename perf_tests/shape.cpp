@@ -1,0 +1,105 @@
+#include "shape.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+#include <initializer_list>
+#include <limits>
+#include <stdexcept>
+
+#include "text.hpp"
+
+namespace oblong::bench {
+namespace {
+
+[[noreturn]] void reject(const char* column, const std::string& cell, const std::string& wanted) {
+  throw std::invalid_argument(std::string(column) + " is \"" + cell + "\", but must be " + wanted);
+}
+
+// NaN unless all of the cell is a number.
+double number_in(const std::string& cell) {
+  char* end = nullptr;
+  const double value = std::strtod(cell.c_str(), &end);
+  return !cell.empty() && *end == '\0' ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
+std::int64_t parse_extent(const char* column, const std::string& cell) {
+  const double value = number_in(cell);
+  // "4.000" may be a spreadsheet's 4000, so a point is taken only before an exponent.
+  const bool ambiguous =
+      cell.find('.') != std::string::npos && cell.find_first_of("eE") == std::string::npos;
+  if (!(value >= 0 && value <= 1e15) || value != std::floor(value) || ambiguous) {
+    reject(column, cell, "a whole number from 0 to 1e15, without separators");
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+double parse_scalar(const char* column, const std::string& cell) {
+  const double value = cell.empty() ? 0 : number_in(cell);
+  if (!(std::abs(value) <= std::numeric_limits<float>::max())) {
+    reject(column, cell, "a finite number");
+  }
+  return value;
+}
+
+// In any case. The first choice is the default.
+std::string parse_choice(const char* column, const std::string& cell,
+                         std::initializer_list<std::string> choices) {
+  const auto same = [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  };
+  std::string list;
+  for (const std::string& choice : choices) {
+    if (cell.empty() || std::equal(cell.begin(), cell.end(), choice.begin(), choice.end(), same)) {
+      return choice;
+    }
+    list += (list.empty() ? "one of " : ", ") + choice;
+  }
+  reject(column, cell, list);
+}
+
+}  // namespace
+
+Shape parse_shape(const ShapeCells& cells) {
+  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny] = cells;
+  Shape shape{name,
+              suite,
+              parse_choice("type", type, {"float", "double", "cfloat", "cdouble"}),
+              parse_choice("layout", layout, {"right", "left"}),
+              parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
+              parse_extent("m", m),
+              parse_extent("n", n),
+              parse_extent("k", k),
+              batch.empty() ? 1 : parse_extent("batch", batch),
+              parse_scalar("beta", beta),
+              parse_scalar("tiny", tiny)};
+  if (shape.name.empty()) shape.name = extents_of(shape);
+  return shape;
+}
+
+ShapeCells cells_of(const Shape& shape) {
+  using std::to_string;
+  return {shape.name,          shape.suite,        shape.type,
+          shape.layout,        shape.op,           to_string(shape.m),
+          to_string(shape.n),  to_string(shape.k), to_string(shape.batch),
+          exactly(shape.beta), exactly(shape.tiny)};
+}
+
+std::string extents_of(const Shape& shape) {
+  return std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
+}
+
+double operations(const Shape& shape) {
+  return 2 * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
+         static_cast<double>(shape.k);
+}
+
+double least_bytes(const Shape& shape) {
+  const auto m = static_cast<double>(shape.m);
+  const auto n = static_cast<double>(shape.n);
+  const auto k = static_cast<double>(shape.k);
+  return sizeof(float) * ((m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
+}
+
+}  // namespace oblong::bench

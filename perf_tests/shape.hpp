@@ -1,0 +1,36 @@
+// One product to measure: a row of a shape file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace oblong::bench {
+
+struct Shape {
+  std::string name, suite;
+  std::string type = "float";
+  std::string layout = "right";
+  std::string op = "NN";
+  std::int64_t m = 0, n = 0, k = 0, batch = 1;
+  double beta = 0;
+  /// If not 0, the value put in every 32 x 32 block of A and of B.
+  double tiny = 0;
+};
+
+inline constexpr std::array shape_columns{"name", "suite", "type",  "layout", "op",  "m",
+                                          "n",    "k",     "batch", "beta",   "tiny"};
+/// A shape as text, in the order of shape_columns.
+using ShapeCells = std::array<std::string, shape_columns.size()>;
+
+/// Empty cells take their defaults, except m, n and k.
+/// \throws std::invalid_argument, naming the column and the value.
+Shape parse_shape(const ShapeCells& cells);
+ShapeCells cells_of(const Shape& shape);
+
+std::string extents_of(const Shape& shape);
+double operations(const Shape& shape);
+/// Each input read once and C written once; with a beta, read once too.
+double least_bytes(const Shape& shape);
+
+}  // namespace oblong::bench

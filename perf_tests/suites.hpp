@@ -1,0 +1,21 @@
+// The standard shapes, and choosing among shapes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "shape.hpp"
+
+namespace oblong::bench {
+
+std::vector<Shape> standard_shapes();
+
+/// The shapes of the named suites, in that order.
+/// \throws std::runtime_error for an unknown suite, listing the known ones.
+std::vector<Shape> in_suites(const std::vector<Shape>& shapes,
+                             const std::vector<std::string>& suites);
+
+/// A shape of the same kind that a plain loop on one core multiplies in a few seconds.
+Shape shrunk(Shape shape);
+
+}  // namespace oblong::bench
