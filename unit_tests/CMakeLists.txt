@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# A CUDA build's programs need the driver to start, and login nodes have none, so tests are listed
+# when they run and not when they are built.
+function(oblong_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${tests_SOURCES})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE GTest::gtest ${tests_LIBRARIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+add_library(oblong_test_main OBJECT support/main.cpp)
+target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
+
+# Needs no Kokkos of its own, so a GPU compiler need not read these.
+add_library(oblong_route_tests OBJECT accuracy_test.cpp overlap_test.cpp planner_test.cpp
+                                      variants_test.cpp support/matrix.cpp)
+target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
+target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
+
+oblong_add_tests(
+  oblong_tests
+  SOURCES errors_test.cpp gemm_test.cpp index_maps_test.cpp runtime_test.cpp support/route.cpp
+  LIBRARIES oblong_route_tests oblong_test_main)
+oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
+                                                                          oblong::oblong)
+
+add_subdirectory(refused)
+add_subdirectory(packaging)
+if(OBLONG_ENABLE_PERF_TESTS)
+  add_subdirectory(bench)
+endif()

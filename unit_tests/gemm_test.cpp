@@ -1,0 +1,183 @@
+// oblong::gemm and oblong::explain as users call them.
+#include <cmath>
+#include <oblong/oblong.hpp>
+#include <sstream>
+
+#include "support/views.hpp"
+
+namespace oblong::test {
+namespace {
+
+using Kokkos::LayoutLeft;
+using Kokkos::LayoutRight;
+
+Matrix integers(Index rows, Index cols, unsigned seed) {
+  return small_integers(rows, cols, Storage::rows, seed);
+}
+
+Matrix as_stored(const Matrix& x, char mode) {
+  if (mode == 'N' || mode == 'n') return x;
+  return Matrix(x.cols, x.rows).fill([&](Index i, Index j) { return x(j, i); });
+}
+
+template <class LayoutA, class LayoutB, class LayoutC>
+void expect_right_in_every_mode() {
+  for (const Index k : {19, 150, 5000}) {
+    const Matrix a = integers(37, k, 1);
+    const Matrix b = integers(k, 22, 2);
+    const Matrix c = integers(37, 22, 3);
+    const Matrix expected = plain_product(2, a, b, -1, c);
+    for (const std::string modes : {"NN", "nT", "tn", "Cc"}) {
+      const auto C = to_view<LayoutC>(c);
+      // Only one byte of a mode counts: the first is followed by the second, not by a zero.
+      gemm(modes.data(), modes.data() + 1, 2, to_view<LayoutA>(as_stored(a, modes[0])),
+           to_view<LayoutB>(as_stored(b, modes[1])), -1.0, C);
+      EXPECT_TRUE(same(to_matrix(C), expected)) << modes << ", k " << k;
+    }
+  }
+}
+
+TEST(Gemm, LayoutRightInEveryMode) {
+  expect_right_in_every_mode<LayoutRight, LayoutRight, LayoutRight>();
+}
+
+TEST(Gemm, LayoutLeftInEveryMode) {
+  expect_right_in_every_mode<LayoutLeft, LayoutLeft, LayoutLeft>();
+}
+
+TEST(Gemm, MixedLayoutsInEveryMode) {
+  expect_right_in_every_mode<LayoutLeft, LayoutRight, LayoutRight>();
+  expect_right_in_every_mode<LayoutRight, LayoutRight, LayoutLeft>();
+}
+
+template <class Space>
+void expect_right_on(const Space& space) {
+  const Matrix a = integers(9, 3000, 1);
+  const Matrix b = integers(3000, 5, 2);
+  const auto A = to_view<LayoutLeft, Space>(a);
+  const auto B = to_view<LayoutLeft, Space>(b);
+  const auto C = to_view<LayoutLeft, Space>(filled(9, 5, NAN));
+  Options options;
+  options.tensor_cores = false;
+  gemm(space, "N", "N", 1, A, B, 0, C);
+  gemm(space, "N", "N", 1, A, B, 1, C, options);
+  gemm("N", "N", 1, A, B, 1, C, options);
+  EXPECT_TRUE(same(to_matrix(C), plain_product(3, a, b, 0, Matrix(9, 5)))) << Space::name();
+}
+
+TEST(Gemm, WithAndWithoutASpaceAndOptions) {
+  expect_right_on(Kokkos::DefaultExecutionSpace());
+  expect_right_on(Kokkos::DefaultHostExecutionSpace());
+#ifdef KOKKOS_ENABLE_SERIAL
+  expect_right_on(Kokkos::Serial());
+#endif
+}
+
+TEST(Gemm, ConstUnmanagedAndFixedExtentViews) {
+  const auto owner = to_view(filled(2, 3, 2));
+  const Kokkos::View<const float**, LayoutRight, Kokkos::MemoryTraits<Kokkos::RandomAccess>> A =
+      owner;
+  const Kokkos::View<float[3][2], LayoutLeft, Kokkos::MemoryTraits<Kokkos::Unmanaged>> B(
+      owner.data());
+  const Kokkos::View<float* [2]> C("C", 2);
+  gemm("N", "N", 1, A, B, 0, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(2, 2, 12)));
+}
+
+// The trailing update of an LU: three disjoint blocks whose addresses interleave.
+TEST(Gemm, BlocksOfOneMatrix) {
+  constexpr Index size = 150;
+  constexpr Index panel = 21;
+  const Matrix before = integers(size, size, 1);
+  const auto whole = to_view<LayoutLeft>(before);
+  const std::pair<Index, Index> head{0, panel};
+  const std::pair<Index, Index> rest{panel, size};
+  gemm("N", "N", -1, Kokkos::subview(whole, rest, head), Kokkos::subview(whole, head, rest), 1,
+       Kokkos::subview(whole, rest, rest));
+  const Matrix expected = Matrix(size, size).fill([&](Index i, Index j) {
+    float value = before(i, j);
+    for (Index p = 0; p < panel && std::min(i, j) >= panel; ++p)
+      value -= before(i, p) * before(p, j);
+    return value;
+  });
+  EXPECT_TRUE(same(to_matrix(whole), expected));
+}
+
+TEST(Gemm, AnEmptyInnerDimensionScalesC) {
+  const auto C = to_view(filled(20, 14, 2));
+  gemm("N", "N", 1, to_view(Matrix(20, 0)), to_view(Matrix(0, 14)), 3, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(20, 14, 6)));
+
+  const auto unset = to_view(filled(4, 3, NAN));
+  gemm("T", "N", 1, to_view(Matrix(0, 4)), to_view(Matrix(0, 3)), 0, unset);
+  EXPECT_TRUE(same(to_matrix(unset), filled(4, 3, 0)));
+}
+
+TEST(Gemm, ZeroAlphaReadsNoInput) {
+  const auto C = to_view<LayoutLeft>(filled(5, 6, 3));
+  const Kokkos::View<float**> no_data(static_cast<float*>(nullptr), 7, 6);
+  gemm("N", "N", 0, to_view(filled(5, 7, NAN)), no_data, 2, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(5, 6, 6)));
+}
+
+TEST(Gemm, AnEmptyOutputIsNoWork) {
+  const Kokkos::View<float**> A(static_cast<float*>(nullptr), 0, 7);
+  const Kokkos::View<float**> C(static_cast<float*>(nullptr), 0, 5);
+  EXPECT_NO_THROW(gemm("N", "N", 1, A, to_view(Matrix(7, 5)), 0, C));
+}
+
+// Two rows 2^31 elements apart. Only their pages are touched.
+TEST(Gemm, OffsetsBeyond32Bits) {
+  constexpr Index pitch = (Index{1} << 31) + 8;
+  constexpr Index cols = 4000;
+  Kokkos::View<float*> memory;
+  try {
+    memory = Kokkos::View<float*>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "memory"),
+                                  pitch + cols);
+  } catch (const std::exception&) {
+    GTEST_SKIP() << "8.6 GB of address space could not be allocated";
+  }
+  const auto rows = [&](Index first, Index count) {
+    return Kokkos::View<float**, Kokkos::LayoutStride>(memory.data() + first,
+                                                       Kokkos::LayoutStride(2, pitch, count, 1));
+  };
+  const Kokkos::View<float**, LayoutRight> far_row(memory.data() + pitch, 1, 2);
+  for (const Index k : {8, 100, 3000}) {
+    // Fill the far operand through oblong too, as an outer product.
+    gemm("N", "N", 1, to_view(Matrix(2, 1).fill([](Index i, Index) { return float(i + 1); })),
+         to_view(filled(1, k, 1)), 0, rows(4, k));
+    gemm("N", "T", 1, rows(4, k), rows(4, k), 0, rows(0, 2));
+    EXPECT_EQ(to_matrix(far_row)(0, 0), static_cast<float>(2 * k));
+    EXPECT_EQ(to_matrix(far_row)(0, 1), static_cast<float>(4 * k));
+  }
+}
+
+TEST(Explain, NamesTheVariantAndWritesNothing) {
+  const auto C = to_view<LayoutLeft>(filled(8, 6, 5));
+  const auto variant = [&](Index k) {
+    return explain("N", "N", to_view(Matrix(8, k)), to_view(Matrix(k, 6)), C).variant;
+  };
+  EXPECT_EQ(variant(0), "scale");
+  EXPECT_EQ(variant(20), "small_k");
+  EXPECT_EQ(variant(70), "blocked");
+  EXPECT_EQ(variant(50000), "large_k");
+  EXPECT_TRUE(same(to_matrix(C), filled(8, 6, 5)));
+}
+
+TEST(Explain, PrintsTheCallersShapeTheChoiceAndTheReason) {
+  Options options;
+  options.tensor_cores = false;
+  const Explanation plan =
+      explain(Kokkos::DefaultExecutionSpace(), "T", "N", to_view(Matrix(50000, 8)),
+              to_view(Matrix(50000, 6)), to_view<LayoutLeft>(Matrix(8, 6)), options);
+  EXPECT_FALSE(plan.tensor_cores);
+  EXPECT_TRUE(plan.transposed);
+  std::ostringstream text;
+  text << plan;
+  for (const char* part : {"8 x 6 x 50000", "large_k", "k is split", "multiply-adds", "slices"}) {
+    EXPECT_NE(text.str().find(part), std::string::npos) << part << " in " << text.str();
+  }
+}
+
+}  // namespace
+}  // namespace oblong::test

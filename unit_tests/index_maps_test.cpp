@@ -1,0 +1,82 @@
+// The index arithmetic of the GPU kernels, which needs no GPU to be checked.
+#include <gtest/gtest.h>
+
+#include <set>
+#include <tuple>
+
+#include "mainloop/fma.hpp"
+#include "tile/wgmma_maps.hpp"
+
+namespace oblong::detail {
+namespace {
+
+TEST(WgmmaMaps, ALaneHoldsFourNeighboursAlongK) {
+  for (int t = 0; t < 4; ++t) {
+    EXPECT_EQ(k_in_slot(2 * t), 4 * t);
+    EXPECT_EQ(k_in_slot(2 * t + 1), 4 * t + 1);
+    EXPECT_EQ(k_in_slot(2 * t + 8), 4 * t + 2);
+    EXPECT_EQ(k_in_slot(2 * t + 9), 4 * t + 3);
+  }
+}
+
+TEST(WgmmaMaps, SlotsAndColumnsAreInverse) {
+  for (int column = 0; column < 128; ++column) {
+    EXPECT_EQ(column_in_slot(slot_of_column(column)), column);
+  }
+}
+
+// wgmma puts row g + 8 (r / 2 % 2) and slot 8 (r / 4) + 2t + r % 2 in register r of lane 4g + t.
+TEST(WgmmaMaps, SumRegistersHoldQuadsOfColumns) {
+  for (int column = 0; column < 128; ++column) {
+    for (int half = 0; half < 2; ++half) {
+      const int t = column % 16 / 4;
+      const int r = sum_register(half, column / 16, column % 4);
+      EXPECT_EQ(r / 2 % 2, half);
+      EXPECT_EQ(column_in_slot(8 * (r / 4) + 2 * t + r % 2), column);
+    }
+  }
+}
+
+// Eight lanes' 16-byte stores go out together, and the banks repeat every eight slots.
+TEST(WgmmaMaps, StagingFourColumnsPerLaneHasNoBankConflict) {
+  for (int first_lane = 0; first_lane < 32; first_lane += 8) {
+    for (int c = 0; c < 4; ++c) {
+      std::set<int> banks;
+      for (int i = 0; i < 8; ++i) banks.insert(slot_of_column(4 * (first_lane + i) + c) % 8);
+      EXPECT_EQ(banks.size(), 8U);
+    }
+  }
+}
+
+TEST(FmaMaps, TheGpuTilesLanesCoverItOnce) {
+  using Loop = FmaLoop<float, gpu_tile.m, gpu_tile.n, gpu_tile.k, fma_lanes>;
+  std::set<std::pair<int, int>> quads;
+  for (int lane = 0; lane < fma_lanes; ++lane) {
+    for (int i = 0; i < 2 * Loop::rows; ++i) {
+      EXPECT_TRUE(quads.emplace(Loop::row_of(lane, i / 2), Loop::col_of(lane, i % 2)).second);
+    }
+  }
+  EXPECT_EQ(quads.size(), 64U * 128U / 4U);
+  EXPECT_EQ(*quads.rbegin(), std::pair(63, 124));
+}
+
+TEST(Tiling, PartsCoverEachBlockAndSliceOnce) {
+  // With strides of one, offsets are coordinates.
+  const Problem<float> problem{
+      {1000, 300, 100, 1}, {nullptr, 1, 0, 0}, {nullptr, 1, 0, 0}, {nullptr, 0, 0, 1}, 1.0F, 0.0F};
+  for (const int band : {1, 3, 12}) {
+    const Tiling<float> tiling(problem, 128, 128, 64, band);
+    std::set<std::tuple<Index, Index, Index>> corners;
+    Index terms = 0;
+    for (int number = 0; number < tiling.parts(); ++number) {
+      const Place place = tiling.place(number);
+      EXPECT_TRUE(corners.emplace(place.a, place.b, place.c).second);
+      terms += Index{place.rows} * place.cols * place.k;
+    }
+    EXPECT_EQ(tiling.parts(), 8 * 3 * 2);
+    EXPECT_EQ(terms, 1000 * 300 * 100);
+  }
+}
+
+}  // namespace
+}  // namespace oblong::detail
