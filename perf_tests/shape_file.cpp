@@ -11,7 +11,10 @@
 #include <sstream>
 #include <stdexcept>
 #include <tuple>
-// After <limits>, which it uses without including.
+// After <limits>, which it uses without including. It shortens file names on purpose.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wstringop-truncation"
+#endif
 #include <csv.h>
 
 namespace oblong::bench {

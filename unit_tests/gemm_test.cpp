@@ -159,7 +159,7 @@ TEST(Explain, NamesTheVariantAndWritesNothing) {
   };
   EXPECT_EQ(variant(0), "scale");
   EXPECT_EQ(variant(20), "small_k");
-  EXPECT_EQ(variant(70), "blocked");
+  EXPECT_EQ(variant(100), "blocked");
   EXPECT_EQ(variant(50000), "large_k");
   EXPECT_TRUE(same(to_matrix(C), filled(8, 6, 5)));
 }

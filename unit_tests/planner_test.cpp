@@ -48,8 +48,9 @@ TEST(Planner, AShortKIsNotSplit) {
 
 TEST(Planner, ThePanelNarrowsAsKGrows) {
   EXPECT_EQ(plan(h100, 9000, 9000, 32).tile.n, 128);
-  EXPECT_EQ(plan(h100, 9000, 9000, 33).tile.n, 64);
-  EXPECT_EQ(plan(h100, 9000, 9000, 65).variant, Variant::blocked);
+  EXPECT_EQ(plan(h100, 9000, 9000, 49).tile.n, 96);
+  EXPECT_EQ(plan(h100, 9000, 9000, 65).tile.n, 64);
+  EXPECT_EQ(plan(h100, 9000, 9000, 97).variant, Variant::blocked);
 }
 
 TEST(Planner, TensorCoresCanBeDeclined) {
@@ -67,7 +68,7 @@ TEST(Planner, EmptyProductsNeedNoTeams) {
 
 TEST(Planner, RefusesWhatNoKernelTakes) {
   EXPECT_FALSE(make_plan(request(Index{1} << 30, Index{1} << 28, 100), h100));
-  Request forced = request(100, 100, deepest_panel + 1);
+  Request forced = request(100, 100, 97);
   forced.forced = Variant::small_k;
   EXPECT_FALSE(make_plan(forced, h100));
 }

@@ -40,7 +40,7 @@ std::set<std::string> labels;
 
 TEST(Tools, SeeEveryKernelUnderOblongsName) {
   const auto C = to_view(Matrix(2, 2));
-  for (const Index k : {0, 20, 70, 50000}) {
+  for (const Index k : {0, 20, 100, 50000}) {
     const auto A = to_view(Matrix(2, k));
     Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
         [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });

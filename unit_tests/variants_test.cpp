@@ -29,7 +29,8 @@ class Variants : public EachRoute {
 };
 
 TEST_P(Variants, RowsAndColumnsAroundTileEdges) {
-  for (const Index edge : {1, 2, 3, 4, 5, 15, 16, 17, 63, 64, 65, 124, 127, 128, 129, 132, 257}) {
+  for (const Index edge :
+       {1, 2, 3, 4, 5, 15, 16, 17, 63, 64, 65, 95, 96, 97, 124, 127, 128, 129, 132, 257}) {
     for (const Index k : typical_depths()) {
       for (const Storages& storage : {aligned, unaligned, crosswise}) {
         expect_exact(edge, 132, k, storage);

@@ -26,35 +26,29 @@ OBLONG_DEVICE float second_of(Bf16Pair pair) { return __uint_as_float(pair & 0xf
 OBLONG_DEVICE std::uint32_t bits_of(float value) { return __float_as_uint(value); }
 
 // clang-format off
-#define OBLONG_EIGHT(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), \
-                        "+f"(d[i + 4]), "+f"(d[i + 5]), "+f"(d[i + 6]), "+f"(d[i + 7])
-#define OBLONG_FIRST_32 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15," \
+#define OBLONG_8_SUMS(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), \
+                         "+f"(d[i + 4]), "+f"(d[i + 5]), "+f"(d[i + 6]), "+f"(d[i + 7])
+#define OBLONG_32_SUMS OBLONG_8_SUMS(0), OBLONG_8_SUMS(8), OBLONG_8_SUMS(16), OBLONG_8_SUMS(24)
+#define OBLONG_48_SUMS OBLONG_32_SUMS, OBLONG_8_SUMS(32), OBLONG_8_SUMS(40)
+#define OBLONG_64_SUMS OBLONG_48_SUMS, OBLONG_8_SUMS(48), OBLONG_8_SUMS(56)
+#define OBLONG_32_NAMES "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15," \
                         "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+#define OBLONG_48_NAMES OBLONG_32_NAMES ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
+#define OBLONG_64_NAMES OBLONG_48_NAMES ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define OBLONG_WGMMA(columns, sums, a_and_b_names, keep_name)                                   \
+  OBLONG_DEVICE void wgmma(float (&d)[sums], const Bf16Pair (&a)[4], std::uint64_t b, int keep) { \
+    asm volatile("{.reg .pred p; setp.ne.b32 p, " keep_name ", 0;"                              \
+                 "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32.bf16.bf16 "              \
+                 "{" OBLONG_##sums##_NAMES "}, " a_and_b_names ", p, 1, 1, 0;}"                 \
+                 : OBLONG_##sums##_SUMS                                                         \
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));              \
+  }
 
-/// d (64 x 128 over a warpgroup) = a (64 x 16, registers) * b (16 x 128, scratch) + (keep ? d : 0).
-OBLONG_DEVICE void wgmma(float (&d)[64], const Bf16Pair (&a)[4], std::uint64_t b, int keep) {
-  asm volatile(
-      "{.reg .pred p; setp.ne.b32 p, %69, 0;"
-      "wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" OBLONG_FIRST_32 ","
-      "%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,"
-      "%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
-      "}, {%64,%65,%66,%67}, %68, p, 1, 1, 0;}"
-      : OBLONG_EIGHT(0), OBLONG_EIGHT(8), OBLONG_EIGHT(16), OBLONG_EIGHT(24),
-        OBLONG_EIGHT(32), OBLONG_EIGHT(40), OBLONG_EIGHT(48), OBLONG_EIGHT(56)
-      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));
-}
-
-/// The same for 64 columns.
-OBLONG_DEVICE void wgmma(float (&d)[32], const Bf16Pair (&a)[4], std::uint64_t b, int keep) {
-  asm volatile(
-      "{.reg .pred p; setp.ne.b32 p, %37, 0;"
-      "wgmma.mma_async.sync.aligned.m64n64k16.f32.bf16.bf16 {" OBLONG_FIRST_32
-      "}, {%32,%33,%34,%35}, %36, p, 1, 1, 0;}"
-      : OBLONG_EIGHT(0), OBLONG_EIGHT(8), OBLONG_EIGHT(16), OBLONG_EIGHT(24)
-      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));
-}
-#undef OBLONG_FIRST_32
-#undef OBLONG_EIGHT
+// wgmma(d, a, b, keep), for N of 64, 96 and 128:
+// d (64 x N over a warpgroup) = a (64 x 16, registers) * b (16 x N, scratch) + (keep ? d : 0).
+OBLONG_WGMMA(64, 32, "{%32,%33,%34,%35}, %36", "%37")
+OBLONG_WGMMA(96, 48, "{%48,%49,%50,%51}, %52", "%53")
+OBLONG_WGMMA(128, 64, "{%64,%65,%66,%67}, %68", "%69")
 // clang-format on
 
 OBLONG_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }

@@ -26,6 +26,11 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T x, T y) {
   return y < x ? y : x;
 }
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T x, T y) {
+  return x < y ? y : x;
+}
+
 /// The threads that share a main loop's scratch; here, a whole team.
 template <class Member>
 struct WholeTeam {

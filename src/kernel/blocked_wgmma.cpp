@@ -12,7 +12,7 @@ class BlockedWgmma {
   static constexpr int rows_per_warpgroup = 64;
   static_assert(wgmma_tile.m == 2 * rows_per_warpgroup && wgmma_tile.n == stage_columns &&
                 wgmma_tile.k == chunk_k);
-  using Recompute = FmaLoop<float, rows_per_warpgroup, stage_columns, 8, warpgroup_size>;
+  using Recompute = FmaLoop<float, rows_per_warpgroup, stage_columns, 16, warpgroup_size>;
   using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
 
  public:

@@ -39,10 +39,10 @@ struct SmallK {
       for (int slab = 0; slab < slabs; ++slab) {
         team.team_barrier();
         shares.stash(part.a, rank, scratch.a);
-        team.team_barrier();
         shares.fetch(slab + 1 < slabs ? part.a.from_k((slab + 1) * Loop::tile_k)
                                       : part.a.from_line(Loop::tile_m),
                      rank);
+        team.team_barrier();
         sums.add_product(scratch.a, scratch.panel[slab], part.c, rank);
       }
       sums.finish(part.c, rank);

@@ -1,6 +1,8 @@
 // The small-k variant on Hopper's tensor cores. A team is one warpgroup.
 #include "arch/whole_program.hpp"
 //
+#include <iterator>
+
 #include "kernel/wgmma_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "mainloop/wgmma.hpp"
@@ -12,7 +14,7 @@ template <int M, int N, int K>
 class SmallKWgmma {
   static constexpr int stages = K / fragment_size;
   static_assert(M == 4 * fragment_size, "each warp takes one fragment of rows");
-  using Recompute = FmaLoop<float, M, N, 16, warpgroup_size>;
+  using Recompute = FmaLoop<float, M, (N > 64 ? 128 : 64), 16, warpgroup_size>;
   static_assert(K <= Recompute::run);
   using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
 
@@ -71,27 +73,21 @@ class SmallKWgmma {
 
   OBLONG_DEVICE void load_a(RawFragment (&raw)[stages], const Window<float>& a, int row,
                             int lane) const {
-    const FragmentLoader loader = FragmentLoader::of_rows(a, row, lane);
-    const Access way = access_along_k(tiling_.problem().a);
-    OBLONG_UNROLL
-    for (int i = 0; i < stages; ++i) raw[i] = loader.load_until(i * fragment_size, a.k, way);
+    FragmentLoader::of_rows(a, row, lane)
+        .load_all(raw, 0, a.k, access_along_k(tiling_.problem().a));
   }
 
-  // Each warp stages a quarter of the columns. Returns whether this thread saw a tiny value.
+  // Warps take 16 columns each in turn. Returns whether this thread saw a tiny value.
   OBLONG_DEVICE bool stage_panel(Scratch& scratch, const Window<float>& b, int warp,
                                  int lane) const {
-    constexpr int fragments = stages * (N / 4 / fragment_size);
-    const Access way = access_along_k(tiling_.problem().b);
-    const auto slot = [warp](int i) { return warp * (N / 4) + i / stages * fragment_size; };
-    RawFragment raw[fragments];
-    OBLONG_UNROLL
-    for (int i = 0; i < fragments; ++i) {
-      raw[i] = Stage<N>::loader(b, slot(i), lane).load_until(i % stages * fragment_size, b.k, way);
-    }
     TinyWatch watch;
-    OBLONG_UNROLL
-    for (int i = 0; i < fragments; ++i) {
-      scratch.panel[i % stages].set_fragment(slot(i), lane, raw[i].split(watch));
+    OBLONG_NO_UNROLL
+    for (int slot = warp * fragment_size; slot < N; slot += 4 * fragment_size) {
+      RawFragment raw[stages];
+      Stage<N>::loader(b, slot, lane).load_all(raw, 0, b.k, access_along_k(tiling_.problem().b));
+      OBLONG_UNROLL
+      for (int i = 0; i < stages; ++i)
+        scratch.panel[i].set_fragment(slot, lane, raw[i].split(watch));
     }
     show_to_tensor_cores();
     return watch.saw_tiny();
@@ -100,15 +96,19 @@ class SmallKWgmma {
   Tiling<float> tiling_;
 };
 
+template <std::size_t Panel = 0>
+void launch_with_panel(const char* label, const Kokkos::Cuda& space, int k,
+                       const Tiling<float>& tiling) {
+  constexpr Tile tile = wgmma_panels[Panel];
+  if constexpr (Panel + 1 < std::size(wgmma_panels)) {
+    if (k != tile.k) return launch_with_panel<Panel + 1>(label, space, k, tiling);
+  }
+  launch_teams(label, space, tiling.parts(), SmallKWgmma<tile.m, tile.n, tile.k>(tiling));
+}
+
 void launch_wgmma_small_k(const char* label, const Kokkos::Cuda& space, const Tile& tile,
                           const Tiling<float>& tiling) {
-  constexpr Tile wide = wgmma_wide_panel;
-  constexpr Tile deep = wgmma_deep_panel;
-  if (tile.k == wide.k) {
-    launch_teams(label, space, tiling.parts(), SmallKWgmma<wide.m, wide.n, wide.k>(tiling));
-  } else {
-    launch_teams(label, space, tiling.parts(), SmallKWgmma<deep.m, deep.n, deep.k>(tiling));
-  }
+  launch_with_panel(label, space, tile.k, tiling);
 }
 
 }  // namespace oblong::detail

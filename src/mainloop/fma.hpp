@@ -40,6 +40,7 @@ struct FmaLoop {
   }
 
   /// A thread's shares of a slab. Fetching the next while the last is multiplied hides the latency.
+  /// Put a barrier between the two, or the compiler moves the loads behind the multiplication.
   template <int Lines>
   class Shares {
    public:
@@ -72,12 +73,13 @@ struct FmaLoop {
       }
     }
 
-    /// Adds `other`, and sets it to zero.
-    KOKKOS_FORCEINLINE_FUNCTION void absorb(Sums& other) {
+    KOKKOS_FORCEINLINE_FUNCTION void add(const Sums& other) {
       for (int role = 0; role < roles; ++role) {
         OBLONG_UNROLL
-        for (int i = 0; i < 8 * rows; ++i) lanes_[role][i] += other.lanes_[role][i];
-        other.lanes_[role] = {};
+        for (int i = 0; i < 2 * rows; ++i) {
+          add_multiple(lanes_[role].quads[i / 2][i % 2], Scalar{1},
+                       other.lanes_[role].quads[i / 2][i % 2]);
+        }
       }
     }
 
@@ -86,7 +88,7 @@ struct FmaLoop {
         const int lane = rank * roles + role;
         OBLONG_UNROLL
         for (int i = 0; i < rows; ++i) {
-          finish_quads<N / 2, false>(c, row_of(lane, i), col_of(lane, 0), lanes_[role].quads[i]);
+          finish_quads<N / 2, Fit::any>(c, row_of(lane, i), col_of(lane, 0), lanes_[role].quads[i]);
         }
       }
     }
@@ -94,9 +96,6 @@ struct FmaLoop {
    private:
     struct Lane {
       Quad<Scalar> quads[rows][2];
-      KOKKOS_FORCEINLINE_FUNCTION Scalar& operator[](int i) {
-        return quads[i / 8][i / 4 % 2].at[i % 4];
-      }
     };
 
     // By value, so that a host compiler knows the sums are not in the slabs.
@@ -137,22 +136,27 @@ struct FmaLoop {
     SharesB b_shares;
     a_shares.fetch(a, rank);
     b_shares.fetch(b, rank);
+    const auto sum_run = [&] {
+      Sums sums;
+      OBLONG_NO_UNROLL
+      for (int done = 0; done < run && a.k > 0; done += K) {
+        group.barrier();
+        a_shares.stash(a, rank, scratch.a);
+        b_shares.stash(b, rank, scratch.b);
+        a = a.from_k(K);
+        b = b.from_k(K);
+        a_shares.fetch(a, rank);
+        b_shares.fetch(b, rank);
+        group.barrier();
+        sums.add_product(scratch.a, scratch.b, part.c, rank);
+      }
+      return sums;
+    };
     Sums total;
-    Sums partial;
-    for (int done = K; a.k > 0; done += K) {
-      group.barrier();
-      a_shares.stash(a, rank, scratch.a);
-      b_shares.stash(b, rank, scratch.b);
-      group.barrier();
-      a = a.from_k(K);
-      b = b.from_k(K);
-      a_shares.fetch(a, rank);
-      b_shares.fetch(b, rank);
-      partial.add_product(scratch.a, scratch.b, part.c, rank);
-      if (!OneRun && done % run == 0) total.absorb(partial);
-    }
-    if (!OneRun) partial.absorb(total);
-    partial.finish(part.c, rank);
+    do {
+      total.add(sum_run());
+    } while (!OneRun && a.k > 0);
+    total.finish(part.c, rank);
   }
 };
 

@@ -100,8 +100,7 @@ class RingMultiplier {
   OBLONG_DEVICE void start(const Window<float>& a) {
     loader_ = FragmentLoader::of_rows(a, row_, lane_);
     left_ = uniform(last_chunk_start(a.k));
-    raw_[0] = loader_.load_until(left_, a.k, way_);
-    raw_[1] = loader_.load_until(left_ + fragment_size, a.k, way_);
+    loader_.load_all(raw_, left_, a.k, way_);
   }
 
   /// Adds the product of the tile that was started.

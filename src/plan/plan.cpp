@@ -21,8 +21,10 @@ struct Kernel {
 // Within an engine the first small-k kernel that fits wins: those shapes are bound by writing C,
 // and it is the variant that does little else. The rest are ranked by cost.
 constexpr Kernel kernels[] = {
-    {Variant::small_k, Engine::wgmma, wgmma_wide_panel, 3, wgmma_wide_panel.k, 0, 0},
-    {Variant::small_k, Engine::wgmma, wgmma_deep_panel, 3, wgmma_deep_panel.k, 0, 0},
+    {Variant::small_k, Engine::wgmma, wgmma_panels[0], 3, wgmma_panels[0].k, 0, 0},
+    {Variant::small_k, Engine::wgmma, wgmma_panels[1], 3, wgmma_panels[1].k, 0, 0},
+    {Variant::small_k, Engine::wgmma, wgmma_panels[2], 3, wgmma_panels[2].k, 0, 0},
+    {Variant::small_k, Engine::wgmma, wgmma_panels[3], 3, wgmma_panels[3].k, 0, 0},
     // On an H100 a value of k takes 35 ns (square), and a dependent launch about 4 us.
     {Variant::blocked, Engine::wgmma, wgmma_tile, 1, 0, 64, 0},
     {Variant::large_k, Engine::wgmma, wgmma_tile, 1, 0, 64, 128},

@@ -13,14 +13,14 @@ struct Tile {
 inline constexpr Tile host_tile{64, 64, 32};
 // 128 threads with 8 x 8 sums each, so that two teams fit a multiprocessor's registers.
 inline constexpr Tile gpu_tile{64, 128, 16};
-// The deepest panel of B that the small-k variant keeps in scratch.
+// The deepest panel of B that the portable small-k kernel keeps in scratch.
 inline constexpr int deepest_panel = 64;
 
 // Two warpgroups of 64 rows each. Sums leave the tensor cores every 32 values of k.
 inline constexpr Tile wgmma_tile{128, 128, 32};
-// Both panels take 24 KiB as three BF16 pieces, and Kokkos grants a team about 40.
-inline constexpr Tile wgmma_wide_panel{64, 128, 32};
-inline constexpr Tile wgmma_deep_panel{64, 64, deepest_panel};
+// By rising k, each as wide as the registers and the 40 KiB of scratch that Kokkos grants allow:
+// the wider the panel, the fewer times A is loaded and split.
+inline constexpr Tile wgmma_panels[] = {{64, 128, 32}, {64, 128, 48}, {64, 96, 64}, {64, 64, 96}};
 
 // A wgmma team notes the tiles to recompute in the bits of one word.
 inline constexpr int most_tiles_per_team = 32;

@@ -26,17 +26,23 @@ KOKKOS_FORCEINLINE_FUNCTION void finish_element(Scalar& c, Scalar alpha, Scalar 
   c = beta == Scalar{} ? alpha * sum : alpha * sum + beta * c;
 }
 
-/// Quads `Step` columns apart in one row of a block. They may hang over either end of it.
-/// `Whole` promises that all are inside, contiguous and aligned, which removes every check.
-template <class Scalar, int Step, bool Whole>
+/// What a caller knows of some quads in a row. The more, the fewer checks are compiled.
+enum class Fit {
+  any,
+  ends_overhang,  // contiguous and aligned, and inside the block except the first and the last
+  whole,          // contiguous, aligned and inside the block
+};
+
+/// `Count` quads, `Step` columns apart, in one row of a block.
+template <class Scalar, int Count, int Step, Fit Known>
 class RowOfQuads {
  public:
   KOKKOS_FORCEINLINE_FUNCTION RowOfQuads(const Block<Scalar>& block, int row, int col)
-      : stride_(Whole ? 1 : block.col_stride),
+      : stride_(Known == Fit::any ? block.col_stride : 1),
         first_(block.data + row * block.row_stride + col * stride_),
         col_(col),
         cols_(row < block.rows ? block.cols : 0),
-        vector_(stride_ == 1 && is_quad_aligned(first_)) {}
+        vector_(Known != Fit::any || (stride_ == 1 && is_quad_aligned(first_))) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load(int quad) const {
     if (is_vector(quad)) return load_quad(first_ + quad * Step);
@@ -61,7 +67,9 @@ class RowOfQuads {
     return static_cast<unsigned>(col_ + offset) < static_cast<unsigned>(cols_);
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_vector(int quad) const {
-    return Whole || (vector_ && is_inside(quad * Step) && is_inside(quad * Step + 3));
+    const bool end = quad == 0 || quad == Count - 1;
+    if (Known == Fit::whole || (Known == Fit::ends_overhang && !end)) return true;
+    return vector_ && is_inside(quad * Step) && is_inside(quad * Step + 3);
   }
 
   Index stride_;
@@ -71,10 +79,10 @@ class RowOfQuads {
 };
 
 /// Finishes the quads at columns col, col + Step, ... of one row, and uses up `sums` doing so.
-template <int Step, bool Whole, class Scalar, int Count>
+template <int Step, Fit Known, class Scalar, int Count>
 KOKKOS_FORCEINLINE_FUNCTION void finish_quads(const Block<Scalar>& block, int row, int col,
                                               Quad<Scalar> (&sums)[Count]) {
-  const RowOfQuads<Scalar, Step, Whole> c(block, row, col);
+  const RowOfQuads<Scalar, Count, Step, Known> c(block, row, col);
   OBLONG_UNROLL
   for (int i = 0; i < 4 * Count; ++i) sums[i / 4].at[i % 4] *= block.alpha;
   if (block.beta != Scalar{}) {

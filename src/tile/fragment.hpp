@@ -75,16 +75,29 @@ class FragmentLoader {
   }
 
   /// The 16 values from `k` on, with zeros from `end` on.
-  OBLONG_DEVICE RawFragment load_until(int k, int end, Access way) const {
-    const int inside = end - k - first_k_;
-    if (way == Access::vector && inside >= 4) return load<Access::vector>(k);
-    RawFragment raw;
+  template <Access Way>
+  OBLONG_DEVICE RawFragment load_until(int k, int end) const {
+    if (k + fragment_size <= end) return load<Way>(k);
+    const Index stride = Way == Access::strided ? k_stride_ : 1;
+    RawFragment raw{};
     OBLONG_UNROLL
     for (int i = 0; i < 8; ++i) {
-      const float* at = lines_[i / 4] + (k + i % 4) * k_stride_;
-      raw.lines[i / 4].at[i % 4] = i % 4 < inside ? read_only(at) : 0.0F;
+      read_only_if(k + i % 4 < end - first_k_, lines_[i / 4] + (k + i % 4) * stride,
+                   raw.lines[i / 4].at[i % 4]);
     }
     return raw;
+  }
+
+  /// One fragment after another from `k` on, with zeros from `end` on.
+  template <int Count>
+  OBLONG_DEVICE void load_all(RawFragment (&raw)[Count], int k, int end, Access way) const {
+    if (way == Access::vector) {
+      load_all_by<Access::vector>(raw, k, end);
+    } else if (way == Access::contiguous) {
+      load_all_by<Access::contiguous>(raw, k, end);
+    } else {
+      load_all_by<Access::strided>(raw, k, end);
+    }
   }
 
   OBLONG_DEVICE void skip(int k, Access way) {
@@ -94,6 +107,12 @@ class FragmentLoader {
   }
 
  private:
+  template <Access Way, int Count>
+  OBLONG_DEVICE void load_all_by(RawFragment (&raw)[Count], int k, int end) const {
+    OBLONG_UNROLL
+    for (int i = 0; i < Count; ++i) raw[i] = load_until<Way>(k + i * fragment_size, end);
+  }
+
   const float* lines_[2];
   Index k_stride_;
   int first_k_;

@@ -15,15 +15,16 @@ inline constexpr int piece_count = 3;
 class TinyWatch {
  public:
   OBLONG_DEVICE void see(float x, float y) {
-    least_ = lesser(least_, lesser(key(bits_of(x)), key(bits_of(y))));
+    most_ = greater(most_, greater(key(bits_of(x)), key(bits_of(y))));
   }
-  [[nodiscard]] OBLONG_DEVICE bool saw_tiny() const { return least_ < key((127U - 110U) << 23); }
+  [[nodiscard]] OBLONG_DEVICE bool saw_tiny() const { return most_ > key((127U - 110U) << 23); }
 
  private:
-  // Drops the sign, and wraps zero round to the top.
-  OBLONG_DEVICE static std::uint32_t key(std::uint32_t bits) { return 2 * bits - 1; }
+  // Drops the sign and reverses the order of magnitudes, except that zero stays least. As a
+  // multiplication it also spares the integer unit, which the split keeps busy.
+  OBLONG_DEVICE static std::uint32_t key(std::uint32_t bits) { return bits * (0U - 2U); }
 
-  std::uint32_t least_ = ~0U;
+  std::uint32_t most_ = 0;
 };
 
 /// An input that is infinite, NaN or rounds to infinity has a NaN piece, which reaches the sums. So

@@ -97,7 +97,7 @@ class ColumnStager {
 
   OBLONG_DEVICE void load_until(int k, int end) {
     OBLONG_UNROLL
-    for (int i = 0; i < 4; ++i) raw_[i] = loaders_[i].load_until(k, end, Way);
+    for (int i = 0; i < 4; ++i) raw_[i] = loaders_[i].template load_until<Way>(k, end);
   }
 
   OBLONG_DEVICE void load_next() {

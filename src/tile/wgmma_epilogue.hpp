@@ -44,12 +44,12 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
   constexpr int quads = Sums / 8;
   const int col = lane % 4 * 4;
   Quad<float> values[quads];
-  if (c.rows >= 16 && c.cols == 16 * quads && c.col_stride == 1 && c.row_stride % 4 == 0 &&
-      is_quad_aligned(c.data)) {
+  const bool full = c.rows >= 16 && c.cols == 16 * quads && c.col_stride == 1;
+  if (full && c.row_stride % 4 == 0 && is_quad_aligned(c.data)) {
     OBLONG_UNROLL
     for (int half = 0; half < 2; ++half) {
       gather_row(sums, half, values);
-      finish_quads<16, true>(c, lane / 4 + 8 * half, col, values);
+      finish_quads<16, Fit::whole>(c, lane / 4 + 8 * half, col, values);
     }
     return;
   }
@@ -63,7 +63,11 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
     Quad<float> shifted[quads + 1];
     gather_row(sums, half, values);
     shift_row(values, shift, lane, shifted);
-    finish_quads<16, false>(c, row, col - shift, shifted);
+    if (full) {
+      finish_quads<16, Fit::ends_overhang>(c, row, col - shift, shifted);
+    } else {
+      finish_quads<16, Fit::any>(c, row, col - shift, shifted);
+    }
   }
 }
 

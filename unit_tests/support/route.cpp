@@ -73,10 +73,18 @@ void EachRoute::SetUp() {
   }
 }
 
+std::vector<Index> EachRoute::that_fit(std::vector<Index> panel_depths) {
+  while (GetParam().where != Route::gpu_tensor_cores &&
+         panel_depths.back() > detail::deepest_panel) {
+    panel_depths.pop_back();
+  }
+  return panel_depths;
+}
+
 std::vector<Index> EachRoute::depths() {
   switch (GetParam().variant) {
     case Variant::small_k:
-      return {1, 3, 4, 15, 16, 17, 31, 32, 33, 47, 48, 49, 60, 63, 64};
+      return that_fit({1, 3, 4, 15, 16, 17, 31, 32, 33, 47, 48, 49, 60, 63, 64, 65, 80, 95, 96});
     case Variant::large_k:
       return {33, 47, 48, 49, 63, 64, 65, 96, 97, 129, 257, 700};
     default:
@@ -85,7 +93,7 @@ std::vector<Index> EachRoute::depths() {
 }
 
 std::vector<Index> EachRoute::typical_depths() {
-  if (GetParam().variant == Variant::small_k) return {28, 57};
+  if (GetParam().variant == Variant::small_k) return that_fit({28, 41, 57, 90});
   return {141};
 }
 

@@ -33,6 +33,9 @@ class EachRoute : public testing::TestWithParam<Route> {
   static Matrix multiply(float alpha, const Matrix& a, const Matrix& b, float beta, Matrix c,
                          Index batch = 1);
   static Matrix multiply(const Matrix& a, const Matrix& b);
+
+ private:
+  static std::vector<Index> that_fit(std::vector<Index> panel_depths);
 };
 
 std::vector<Route> all_routes();

@@ -1,0 +1,69 @@
+// oblong_bench as users run it.
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "bench/folder.hpp"
+#include "table.hpp"
+
+namespace oblong::bench {
+namespace {
+
+class CommandLine : public InFolder {
+ protected:
+  int run(const std::string& arguments) {
+    const std::string command =
+        "cd '" + folder.string() + "' && '" OBLONG_BENCH "' " + arguments + " >output 2>&1";
+    const int status = std::system(command.c_str());
+    output = read("output");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  std::string output;
+};
+
+TEST_F(CommandLine, OneShapeIsSavedAndReplayed) {
+  ASSERT_EQ(run("--m 33 --n 20 --k 17 --type float --layout left --op TN --csv out.csv"), 0);
+  EXPECT_TRUE(holds(output, "33x20x17 TN left  small_k"));
+  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,float,left,TN,33,20,17,1,0,0,ok,small_k,"));
+  ASSERT_EQ(run("--shapes out.csv --peers none"), 0);
+  EXPECT_TRUE(holds(output, "33x20x17 TN left  small_k"));
+  EXPECT_TRUE(holds(output, "Kokkos Kernels is not in this run"));
+}
+
+TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {
+  std::ofstream(path("in.csv")) << "m,n,k,type\n1e7,1e7,1,float\n2,2,2,double\n4,4,4,float\n";
+  ASSERT_EQ(run("--shapes in.csv"), 0);
+  EXPECT_TRUE(holds(output, "skipped: needs 1.2e+06 GB"));
+  EXPECT_TRUE(holds(output, "skipped: oblong multiplies float only"));
+  EXPECT_TRUE(holds(output, "3/3"));
+}
+
+TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
+  for (const auto& [arguments, message] :
+       {std::pair("--m 4 --n 4", "--k"), std::pair("--m 4 --n 4 --k -1", "k is \"-1\""),
+        std::pair("--layout left", "--m"), std::pair("--suite nope", "no suite \"nope\""),
+        std::pair("--shapes absent.csv", "cannot read absent.csv"),
+        std::pair("--csv absent/out.csv", "cannot save")}) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_TRUE(holds(output, message));
+    EXPECT_FALSE(holds(output, "Limit"));
+  }
+}
+
+TEST(Table, MarksWrongResults) {
+  Machine machine;
+  machine.bytes_per_second = machine.operations_per_second = 1e9;
+  Result result;
+  result.shape = {"row", "", "float", "right", "NN", 100, 100, 100};
+  result.oblong = {4e-3, 1, true};
+  result.kokkos_kernels = Figures{1e-2, 1, true};
+  std::ostringstream text;
+  Table(text, machine, {result.shape}).add(result);
+  for (const char* part : {"2.50x", "50%", "OBLONG IS WRONG", "KK is wrong"}) {
+    EXPECT_TRUE(holds(text.str(), part));
+  }
+}
+
+}  // namespace
+}  // namespace oblong::bench

@@ -1,0 +1,110 @@
+// Shape files, suites and result files.
+#include "bench/folder.hpp"
+#include "result_file.hpp"
+#include "shape_file.hpp"
+#include "suites.hpp"
+#include "support/throws.hpp"
+
+namespace oblong::bench {
+namespace {
+
+ShapeCells only_row(const std::string& text) {
+  const std::vector<Shape> shapes = parse_shapes("file", text);
+  EXPECT_EQ(shapes.size(), 1U);
+  return cells_of(shapes.at(0));
+}
+
+TEST(ShapeFile, ReadsEveryColumn) {
+  EXPECT_EQ(
+      only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny\n"
+               "\"a, b\",mine,double,left,TN,1,2,3,4,0.5,1e-36\n"),
+      (ShapeCells{"a, b", "mine", "double", "left", "TN", "1", "2", "3", "4", "0.5", "1e-36"}));
+}
+
+TEST(ShapeFile, NeedsOnlyExtentsInAnyOrderAndCase) {
+  EXPECT_EQ(
+      only_row("\xEF\xBB\xBFK, note, M,N,Op,Beta\r\n\r\n1e6,x,2,3,nt,1\r\n"),
+      (ShapeCells{"2x3x1000000", "", "float", "right", "NT", "2", "3", "1000000", "1", "1", "0"}));
+}
+
+TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
+  const auto refused = [](const std::string& text, std::initializer_list<std::string> parts) {
+    return test::throws<std::runtime_error>([&] { parse_shapes("my.csv", text); }, parts);
+  };
+  for (const std::string bad : {"-4", "2.5", "4.000", "1e30", "nan", "12abc", ""}) {
+    EXPECT_TRUE(refused("m,n,k\n1,1,1\n1," + bad + ",1\n", {"my.csv, line 3", "n is \"" + bad}));
+  }
+  EXPECT_TRUE(refused("m,n,k,op\n1,1,1,NX\n", {"line 2", "op is \"NX\"", "NN, NT"}));
+  EXPECT_TRUE(refused("m,n,k,beta\n1,1,1,inf\n", {"beta is \"inf\""}));
+  EXPECT_TRUE(refused("m;n;k\n1;1;1\n", {"line 1", "no column m", "commas"}));
+  EXPECT_TRUE(refused("m,n,k\n1,1\n", {"my.csv", "line 2"}));
+  EXPECT_TRUE(refused("m,n,k\n", {"no shape"}));
+  EXPECT_TRUE(refused("", {"my.csv"}));
+}
+
+TEST(Suites, AreChosenByName) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"ragged", "headline"});
+  ASSERT_EQ(shapes.size(), 10U);
+  EXPECT_EQ(shapes.front().name, "ragged_large_k");
+  EXPECT_EQ(extents_of(shapes.back()), "4096x4096x4096");
+  EXPECT_TRUE(test::throws<std::runtime_error>([] { in_suites(standard_shapes(), {"hedline"}); },
+                                               {"\"hedline\"", "headline", "sweep"}));
+}
+
+TEST(Suites, ShrinkingKeepsTheShortDimensions) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"headline"});
+  EXPECT_EQ(extents_of(shrunk(shapes[0])), "256x256x8192");
+  EXPECT_EQ(extents_of(shrunk(shapes[1])), "4096x4096x32");
+}
+
+using ResultFile = InFolder;
+
+Machine some_machine() {
+  Machine machine;
+  machine.device = "a \"fast\", new GPU";
+  machine.bytes_per_second = 1e9;
+  machine.operations_per_second = 1e12;
+  return machine;
+}
+
+TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
+  Result timed;
+  timed.shape = {"with, comma", "mine", "float", "left", "NT", 500, 500, 250, 1, 0.1, 1e-36};
+  timed.variant = "blocked";
+  timed.oblong = {4e-3, 1e-7, false};
+  timed.cublas = Figures{1e-2, 0.5, true};
+  Result skipped;
+  skipped.shape = parse_shape({"", "", "", "", "", "1", "2", "3"});
+  skipped.skipped = "too big, by far";
+  save_results(path("out.csv"), some_machine(), {timed, skipped});
+
+  const std::vector<Shape> shapes = read_shapes(path("out.csv"));
+  ASSERT_EQ(shapes.size(), 2U);
+  EXPECT_EQ(cells_of(shapes[0]), cells_of(timed.shape));
+  EXPECT_EQ(cells_of(shapes[1]), cells_of(skipped.shape));
+  // 1.25e8 operations and 3e6 bytes in 4 ms, where the bytes alone take 3.
+  EXPECT_TRUE(holds(read("out.csv"),
+                    "ok,blocked,0,4,1e-07,0.03125,0.75,3,0.750,,,,,10,2.5,0.5,"
+                    "wrong,\"a \"\"fast\"\", new GPU\""));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+}
+
+TEST_F(ResultFile, CheckingAPathChangesNothing) {
+  std::ofstream(path("old.csv")) << "kept";
+  check_can_save(path("old.csv"));
+  check_can_save(path("new.csv"));
+  EXPECT_EQ(read("old.csv"), "kept");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+  EXPECT_THROW(check_can_save(path("missing/new.csv")), std::runtime_error);
+  EXPECT_THROW(check_can_save(folder), std::runtime_error);
+}
+
+TEST_F(ResultFile, IsSavedThroughALink) {
+  std::ofstream(path("real.csv")) << "old";
+  std::filesystem::create_symlink(path("real.csv"), path("link.csv"));
+  save_results(path("link.csv"), some_machine(), {});
+  EXPECT_TRUE(holds(read("real.csv"), "name,suite,type,layout,op,m,n,k,batch,beta,"));
+}
+
+}  // namespace
+}  // namespace oblong::bench

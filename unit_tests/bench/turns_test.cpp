@@ -1,0 +1,51 @@
+// The order of timing, on a clock that the test sets.
+#include "turns.hpp"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+namespace oblong::bench {
+namespace {
+
+class Turns : public testing::Test {
+ protected:
+  Call contender(char name, double seconds) {
+    return [this, name, seconds] {
+      order += name;
+      now += seconds;
+    };
+  }
+
+  std::string order;
+  double now = 0;
+  const Clock clock{[this](const Call& call, int calls) {
+                      const double start = now;
+                      for (int i = 0; i < calls; ++i) call();
+                      return now - start;
+                    },
+                    0};
+};
+
+TEST_F(Turns, ContendersAlternateAndASlowOneIsTimedOnce) {
+  const auto seconds =
+      time_in_turns({contender('a', 0.001), contender('S', 0.06), contender('b', 0.002)}, clock);
+  std::string expected = "aSb";
+  for (int round = 1; round < rounds; ++round) expected += "aabb";
+  EXPECT_EQ(order, expected);
+  EXPECT_NEAR(seconds.at(0), 0.001, 1e-9);
+  EXPECT_NEAR(seconds.at(1), 0.06, 1e-9);
+  EXPECT_NEAR(seconds.at(2), 0.002, 1e-9);
+}
+
+TEST_F(Turns, AShortCallIsRepeatedAndAnOutlierIgnored) {
+  const Call stumbling = [this] {
+    now += order.size() == 50 ? 1 : 1e-5;
+    order += 'a';
+  };
+  EXPECT_NEAR(time_in_turns({stumbling}, clock).at(0), 1e-5, 1e-9);
+  EXPECT_GT(order.size(), 200U);
+}
+
+}  // namespace
+}  // namespace oblong::bench
