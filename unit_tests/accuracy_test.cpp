@@ -133,6 +133,15 @@ TEST_P(Accuracy, SmallProductsMeetTheUsualBound) {
   }
 }
 
+// One term per sum, so a plain loop rounds once, to nearest. The tensor cores would truncate.
+TEST_P(Accuracy, SubnormalProductsAreRoundedToNearest) {
+  for (const Index k : typical_depths()) {
+    const Matrix diagonal = scaled(identity(k), -65);
+    const Matrix b = wide_range(k, 70, -70, -65);
+    EXPECT_TRUE(same(multiply(diagonal, b), scaled(b, -65)));
+  }
+}
+
 // The pieces of a positive value have both signs, and so have the overflows of their products.
 TEST_P(Accuracy, AnOverflowIsInfiniteWithTheRightSign) {
   for (const Index k : typical_depths()) {

@@ -35,7 +35,7 @@ KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load_quad(const Scalar* from) {
   } else
 #endif
   {
-    return {{from[0], from[1], from[2], from[3]}};
+    return *reinterpret_cast<const Quad<Scalar>*>(from);
   }
 }
 

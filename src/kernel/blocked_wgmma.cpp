@@ -88,7 +88,7 @@ class BlockedWgmma {
       TinyWatch watch;
       multiplier.multiply(sums, watch);
       if (turn + 1 < turns) multiplier.start(tiling_.part(scratch.places[turn + 1]).a);
-      if (warpgroup.any(watch.saw_tiny() || scratch.tiny_b[turn][lane % 4] || !all_finite(sums))) {
+      if (warpgroup.any(watch.saw_tiny() || scratch.tiny_b[turn][lane % 4] || out_of_range(sums))) {
         spoiled |= 1U << turn;
       } else {
         finish_fragment(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_size), lane,

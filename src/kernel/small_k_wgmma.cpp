@@ -62,7 +62,7 @@ class SmallKWgmma {
       if ((tile + 1) * M < part.c.rows) load_a(raw, part.a, row + M, lane);
       float sums[N / 2] = {};
       multiply_panel(sums, a, scratch.panel);
-      if (warpgroup.any(watch.saw_tiny() || !all_finite(sums))) {
+      if (warpgroup.any(watch.saw_tiny() || out_of_range(sums))) {
         spoiled |= 1U << tile;
       } else {
         finish_fragment(part.c.from_row(row), lane, sums);

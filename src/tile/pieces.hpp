@@ -27,15 +27,23 @@ class TinyWatch {
   std::uint32_t most_ = 0;
 };
 
-/// An input that is infinite, NaN or rounds to infinity has a NaN piece, which reaches the sums. So
-/// does a product of pieces that overflows, perhaps with the wrong sign.
+/// Whether the sums show that the tensor cores left float's range.
+///
+/// An input that is infinite, NaN or rounds to infinity has a NaN piece, which reaches the sums. A
+/// product of pieces that overflows does too, perhaps with the wrong sign. At the other end, sums
+/// that are all near underflow have lost their small terms.
 template <int Count>
-OBLONG_DEVICE bool all_finite(const float (&sums)[Count]) {
-  float totals[4] = {sums[0], sums[1], sums[2], sums[3]};
+OBLONG_DEVICE bool out_of_range(const float (&sums)[Count]) {
+  float totals[4] = {fabsf(sums[0]), fabsf(sums[1]), fabsf(sums[2]), fabsf(sums[3])};
   OBLONG_UNROLL
-  for (int i = 4; i < Count; ++i) totals[i % 4] += sums[i];
-  constexpr std::uint32_t exponent = 0xffU << 23;
-  return (bits_of((totals[0] + totals[1]) + (totals[2] + totals[3])) & exponent) != exponent;
+  for (int i = 4; i < Count; ++i) totals[i % 4] += fabsf(sums[i]);
+  // One total for each of the lane's two rows.
+  const float upper = totals[0] + totals[1];
+  const float lower = totals[2] + totals[3];
+  TinyWatch watch;
+  watch.see(upper, lower);
+  constexpr std::uint32_t infinity = 0xffU << 23;
+  return watch.saw_tiny() || bits_of(upper + lower) >= infinity;
 }
 
 /// Eight floats, in pairs: a lane's part of a 16 x 16 fragment, or 16 bytes of a stage per piece.
