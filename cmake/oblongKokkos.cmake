@@ -76,6 +76,10 @@ function(_oblong_describe_kokkos)
   if(version VERSION_LESS 3.4 OR (version VERSION_LESS 4 AND "${devices}" MATCHES "CUDA|HIP|SYCL"))
     string(CONCAT problem "oblong needs Kokkos 3.4 or later, and 4.0 or later on a GPU, but found "
                   "${version} (${words}). Set Kokkos_ROOT to a newer install.")
+  elseif(Kokkos_COMPILE_LANGUAGE MATCHES "CUDA|HIP")
+    string(CONCAT problem "oblong cannot use a Kokkos that compiles as CMake's language "
+                  "${Kokkos_COMPILE_LANGUAGE}. Use one without "
+                  "Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE (Spack's ~cmake_lang).")
   endif()
   set(OBLONG_KOKKOS_PROBLEM "${problem}" PARENT_SCOPE)
   set(OBLONG_KOKKOS "Kokkos ${version} (${words})" PARENT_SCOPE)

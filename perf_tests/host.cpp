@@ -42,7 +42,8 @@ std::string processor_name() {
 
 double free_host_bytes() {
   const std::string kibibytes = after("MemAvailable:", "/proc/meminfo");
-  return std::min(kibibytes.empty() ? unknown : 1024 * std::stod(kibibytes), control_group_limit());
+  if (kibibytes.empty()) return control_group_limit();
+  return std::min(1024 * std::stod(kibibytes), control_group_limit());
 }
 
 }  // namespace oblong::bench

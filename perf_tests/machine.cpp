@@ -11,6 +11,9 @@
 namespace oblong::bench {
 namespace {
 
+// NOLINTNEXTLINE(readability-static-accessed-through-instance): static in Kokkos 3 only
+int thread_count() { return static_cast<int>(Space().concurrency()); }
+
 struct alignas(16) Words {
   std::uint64_t first, second;
 };
@@ -73,7 +76,7 @@ struct MultiplyAdd {
 };
 
 double measure_multiply_add_rate() {
-  const int items = static_cast<int>(Space().concurrency()) * (on_host ? 1024 : 2);
+  const int items = thread_count() * (on_host ? 1024 : 2);
   const Kokkos::View<float*> results("multiply-add", items);
   const double seconds = time_alone([&] {
     Kokkos::parallel_for("oblong_bench::multiply_add", items, MultiplyAdd{0.999F, results.data()});
@@ -93,8 +96,8 @@ Machine measure_machine(const Settings& settings) {
   Machine machine;
   machine.device = on_host ? processor_name() : plan.device;
   machine.back_end = Space::name();
-  if (const auto threads = Space().concurrency(); on_host && threads > 1) {
-    machine.back_end += " on " + std::to_string(threads) + " threads";
+  if (on_host && thread_count() > 1) {
+    machine.back_end += " on " + std::to_string(thread_count()) + " threads";
   }
   machine.kokkos_version = version_text(KOKKOS_VERSION);
   if (settings.cublas) machine.cublas_version = cublas_version();

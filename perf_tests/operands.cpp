@@ -92,7 +92,8 @@ struct Compare {
     const double error = fabs(off) / size;
     off_squares += off * off;
     squares += size * size;
-    if (!(error <= worst)) worst = error >= 0 ? error : infinity;
+    if (error > worst) worst = error;
+    if (!(error >= 0)) worst = infinity;
   }
 };
 
