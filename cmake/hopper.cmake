@@ -7,8 +7,7 @@ function(oblong_add_hopper_objects target)
   if(NOT "CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
     return()
   endif()
-  set(core ${OBLONG_KOKKOS_CORE})
-  get_target_property(options ${core} INTERFACE_COMPILE_OPTIONS)
+  get_target_property(options ${OBLONG_KOKKOS_CORE} INTERFACE_COMPILE_OPTIONS)
   if(NOT options MATCHES "[:;]-arch=sm_90[>;]")
     message(STATUS "oblong: Kokkos does not pass -arch=sm_90 to nvcc, so the Hopper tensor-core "
                    "kernels are left out and the portable kernels will run")
@@ -16,16 +15,16 @@ function(oblong_add_hopper_objects target)
   endif()
 
   add_library(oblong_hopper OBJECT ${ARGN})
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS)
-    get_target_property(value ${core} INTERFACE_${property})
-    if(value)
-      string(REPLACE "-arch=sm_90" "-gencode=arch=compute_90a$<COMMA>code=sm_90a" value "${value}")
-      string(REGEX REPLACE "(--relocatable-device-code|-rdc)=true" "" value "${value}")
-      set_property(TARGET oblong_hopper APPEND PROPERTY ${property} "${value}")
-    endif()
-  endforeach()
+  # As generator expressions, these include what Kokkos's own dependencies ask for, such as OpenMP.
+  set(kokkos "TARGET_PROPERTY:Kokkos::kokkos,INTERFACE")
+  set(replaced "^(-arch=sm_90|--relocatable-device-code=true|-rdc=true)$")
+  target_compile_options(
+    oblong_hopper PRIVATE "$<FILTER:$<${kokkos}_COMPILE_OPTIONS>,EXCLUDE,${replaced}>"
+                          -gencode=arch=compute_90a,code=sm_90a)
+  target_compile_definitions(oblong_hopper PRIVATE $<${kokkos}_COMPILE_DEFINITIONS>)
+  target_compile_features(oblong_hopper PRIVATE cxx_std_17 $<${kokkos}_COMPILE_FEATURES>)
+  target_include_directories(oblong_hopper SYSTEM PRIVATE $<${kokkos}_INCLUDE_DIRECTORIES>)
   target_include_directories(oblong_hopper PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_include_directories(oblong_hopper SYSTEM PRIVATE ${OBLONG_KOKKOS_INCLUDE_DIRS})
   set_target_properties(oblong_hopper PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   # Wraps Kokkos's own launcher, which must stand right before the compiler.

@@ -4,7 +4,7 @@
 # oblong_find_kokkos([find_package arguments]) sets
 #   OBLONG_KOKKOS_PROBLEM       why there is no usable Kokkos, or empty
 #   OBLONG_KOKKOS               version, back ends and architecture, in words
-#   OBLONG_KOKKOS_VERSION, OBLONG_KOKKOS_DEVICES, OBLONG_KOKKOS_INCLUDE_DIRS
+#   OBLONG_KOKKOS_VERSION, OBLONG_KOKKOS_DEVICES
 #   OBLONG_KOKKOS_CORE          the target that holds its flags
 macro(oblong_find_kokkos)
   if(NOT TARGET Kokkos::kokkos)
@@ -39,7 +39,6 @@ function(_oblong_describe_kokkos)
       break()
     endif()
   endforeach()
-  set(OBLONG_KOKKOS_INCLUDE_DIRS "${folders}" PARENT_SCOPE)
 
   set(defines "")
   string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^>]*)>" "\\1" folders "${folders}")
