@@ -25,7 +25,7 @@ constexpr Kernel kernels[] = {
     {Variant::small_k, Engine::wgmma, wgmma_panels[1], 3, wgmma_panels[1].k, 0, 0},
     {Variant::small_k, Engine::wgmma, wgmma_panels[2], 3, wgmma_panels[2].k, 0, 0},
     {Variant::small_k, Engine::wgmma, wgmma_panels[3], 3, wgmma_panels[3].k, 0, 0},
-    // On an H100 a value of k takes 35 ns (square), and a dependent launch about 4 us.
+    // On an H100 a value of k takes 35 ns (square), so this allows 4.5 us for a second launch.
     {Variant::blocked, Engine::wgmma, wgmma_tile, 1, 0, 64, 0},
     {Variant::large_k, Engine::wgmma, wgmma_tile, 1, 0, 64, 128},
 
