@@ -7,6 +7,8 @@ project(
 
 option(OBLONG_ENABLE_UNIT_TESTS "Build the unit tests and the examples" OFF)
 option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
+set(OBLONG_SCALARS "float;double;cfloat;cdouble"
+    CACHE STRING "The scalars to compile tuned kernels for; others use the generic kernel")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -24,7 +24,8 @@ function(oblong_add_hopper_objects target)
   target_compile_definitions(oblong_hopper PRIVATE $<${kokkos}_COMPILE_DEFINITIONS>)
   target_compile_features(oblong_hopper PRIVATE cxx_std_17 $<${kokkos}_COMPILE_FEATURES>)
   target_include_directories(oblong_hopper SYSTEM PRIVATE $<${kokkos}_INCLUDE_DIRECTORIES>)
-  target_include_directories(oblong_hopper PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(oblong_hopper PRIVATE ${PROJECT_SOURCE_DIR}/src
+                             ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
   set_target_properties(oblong_hopper PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   # Wraps Kokkos's own launcher, which must stand right before the compiler.
@@ -37,7 +38,7 @@ function(oblong_add_hopper_objects target)
     PROPERTY RULE_LAUNCH_COMPILE
              "sh \"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fail_on_slow_ptxas.sh\" ${launcher}")
 
-  target_compile_definitions(oblong_hopper PRIVATE OBLONG_HAS_WGMMA)
-  target_compile_definitions(${target} PRIVATE OBLONG_HAS_WGMMA)
+  target_compile_definitions(oblong_hopper PRIVATE OBLONG_HAS_HOPPER_KERNELS)
+  target_compile_definitions(${target} PRIVATE OBLONG_HAS_HOPPER_KERNELS)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:oblong_hopper>)
 endfunction()

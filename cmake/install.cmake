@@ -7,7 +7,8 @@ configure_file(cmake/oblongConfig.cmake.in oblongConfig.cmake @ONLY)
 write_basic_package_version_file(oblongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS oblong EXPORT oblongTargets)
-install(DIRECTORY include/oblong TYPE INCLUDE)
+install(DIRECTORY include/oblong ${PROJECT_BINARY_DIR}/include/oblong TYPE INCLUDE FILES_MATCHING
+        PATTERN *.hpp)
 install(EXPORT oblongTargets NAMESPACE oblong:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/oblongConfig.cmake
               ${PROJECT_BINARY_DIR}/oblongConfigVersion.cmake cmake/oblongKokkos.cmake

@@ -18,7 +18,7 @@ file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY
 
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
 add_library(oblong_bench_host STATIC arguments.cpp host.cpp result_file.cpp shape.cpp
-                                     shape_file.cpp suites.cpp table.cpp turns.cpp)
+                                     shape_file.cpp suites.cpp summary.cpp table.cpp turns.cpp)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
 target_compile_definitions(oblong_bench_host PUBLIC OBLONG_VERSION="${PROJECT_VERSION}")
 target_include_directories(oblong_bench_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -26,7 +26,9 @@ target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
 
 add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_kernels.cpp machine.cpp
-                                       measure.cpp operands.cpp)
+                                       measure.cpp operands.cpp overhead.cpp)
+# For the instruction whose peak rate it measures.
+target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
 
 oblong_find_kokkos_kernels(kokkos_kernels)

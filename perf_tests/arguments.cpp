@@ -12,14 +12,14 @@ namespace {
 
 // Returns --m, which every other option of the one shape needs.
 CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
-  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny] = cells;
+  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls] = cells;
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
   CLI::Option* rows = add("--m", m, "INT", "Rows of C");
   rows->needs(add("--n", n, "INT", "Columns of C")->needs(rows));
   rows->needs(add("--k", k, "INT", "The inner dimension")->needs(rows));
-  add("--type", type, "TEXT", "The scalar; float by default")->needs(rows);
+  add("--type", type, "TEXT", "float (the default), double, cfloat or cdouble")->needs(rows);
   add("--layout", layout, "TEXT", "Of all three Views: right (the default) or left")->needs(rows);
   add("--op", op, "TEXT", "The two modes, such as TN; NN by default")->needs(rows);
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
@@ -52,7 +52,8 @@ Arguments parse_arguments(int argc, char** argv) {
       app.add_option("--suite", suites, "Suites to run, such as headline,ragged")->delimiter(',');
   CLI::Option* file_option =
       app.add_option("--shapes", path, "A shape file or result file to run")->type_name("FILE");
-  app.add_option("--csv", arguments.csv_path, "Save the results here")->type_name("FILE");
+  CLI::Option* csv_option =
+      app.add_option("--csv", arguments.csv_path, "Save the results here")->type_name("FILE");
   app.add_option("--peers", peers, "The peers to run; by default all that were built in")
       ->delimiter(',')
       ->check(CLI::IsMember({"kokkos_kernels", "cublas", "none"}));
@@ -61,6 +62,8 @@ Arguments parse_arguments(int argc, char** argv) {
       "Run oblong with Options::tensor_cores = false");
   CLI::Option* one_shape =
       add_shape_options(app, cells)->excludes(suite_option)->excludes(file_option);
+  app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
+      ->excludes(suite_option, file_option, one_shape, csv_option);
   try {
     app.parse(static_cast<int>(ours.size()), ours.data());
   } catch (const CLI::ParseError& error) {

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<Shape> shapes;
   /// Whether the user named no shapes, so that they may be shrunk to suit the machine.
   bool default_shapes = false;
+  bool overhead = false;
   std::string csv_path;
   Settings settings;
   /// The program's name and its --kokkos-* arguments.

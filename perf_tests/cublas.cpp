@@ -55,17 +55,27 @@ Call cublas_gemm(const Operands& operands) {
     const bool left = shape.layout == "left";
     const Stored& first = left ? operands.a : operands.b;
     const Stored& second = left ? operands.b : operands.a;
-    const auto mode = [](char letter) { return letter == 'N' ? CUBLAS_OP_N : CUBLAS_OP_T; };
+    const auto mode = [](char letter) {
+      return letter == 'N' ? CUBLAS_OP_N : letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
+    };
     const auto leading = [left](const Stored& x) {
       return static_cast<int>(left ? x.rows : x.cols);
     };
-    const float alpha = 1;
+    const auto multiply = [&](auto gemm, auto alpha, decltype(alpha) beta) {
+      using Scalar = decltype(alpha);
+      check(gemm(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+                 static_cast<int>(left ? shape.m : shape.n),
+                 static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
+                 first.data<Scalar>(), leading(first), second.data<Scalar>(), leading(second),
+                 &beta, operands.c.data<Scalar>(), leading(operands.c)));
+    };
     const auto beta = static_cast<float>(shape.beta);
-    check(cublasSgemm(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
-                      static_cast<int>(left ? shape.m : shape.n),
-                      static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
-                      first.elements.data(), leading(first), second.elements.data(),
-                      leading(second), &beta, operands.c.elements.data(), leading(operands.c)));
+    if (is_complex(shape)) {
+      is_double(shape) ? multiply(cublasZgemm, cuDoubleComplex{1, 0}, {shape.beta, 0})
+                       : multiply(cublasCgemm, cuComplex{1, 0}, {beta, 0});
+    } else {
+      is_double(shape) ? multiply(cublasDgemm, 1.0, shape.beta) : multiply(cublasSgemm, 1.0F, beta);
+    }
   };
 }
 

@@ -19,9 +19,9 @@ std::string kokkos_kernels_version() {
 
 Call kokkos_kernels_gemm(const Operands& operands) {
   return [&operands] {
-    operands.pass_to([](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
-                        float beta,
-                        const auto& C) { KokkosBlas::gemm(mode_a, mode_b, 1.0F, A, B, beta, C); });
+    operands.pass_to(
+        [](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
+           const auto& C) { KokkosBlas::gemm(mode_a, mode_b, decltype(beta)(1), A, B, beta, C); });
   };
 }
 

@@ -7,6 +7,9 @@
 #include "clock.hpp"
 #include "host.hpp"
 #include "peers.hpp"
+#ifdef KOKKOS_ENABLE_CUDA
+#include "arch/dmma.hpp"
+#endif
 
 namespace oblong::bench {
 namespace {
@@ -57,41 +60,75 @@ double measure_bandwidth() {
 }
 
 // Independent chains, enough to hide the latency and few enough to stay in registers.
+template <class Real>
 struct MultiplyAdd {
-  static constexpr int chains = 48;
+  static constexpr int chains = 192 / sizeof(Real);
   static constexpr int steps = 2048;
-  float factor;
-  float* results;
+  static constexpr double operations = 2.0 * chains * steps;
+  double* results;
+  Real factor = 0.999F;
 
   KOKKOS_FUNCTION void operator()(int item) const {
-    float x[chains];
-    for (int i = 0; i < chains; ++i) x[i] = static_cast<float>(item + i);
+    Real x[chains];
+    for (int i = 0; i < chains; ++i) x[i] = static_cast<Real>(item + i);
     for (int step = 0; step < steps; ++step) {
-      for (float& value : x) value = value * factor + 1;
+      for (Real& value : x) value = value * factor + 1;
     }
-    float sum = 0;
-    for (const float value : x) sum += value;
+    Real sum = 0;
+    for (const Real value : x) sum += value;
     results[item] = sum;
   }
 };
 
-double measure_multiply_add_rate() {
-  const int items = thread_count() * (on_host ? 1024 : 2);
-  const Kokkos::View<float*> results("multiply-add", items);
-  const double seconds = time_alone([&] {
-    Kokkos::parallel_for("oblong_bench::multiply_add", items, MultiplyAdd{0.999F, results.data()});
-  });
-  return 2.0 * items * MultiplyAdd::chains * MultiplyAdd::steps / seconds;
+// Only run where oblong itself uses these instructions.
+struct TensorCoreDoubles {
+  static constexpr int chains = 4;
+  static constexpr int steps = 128;
+  static constexpr double operations = 2.0 * 16 * 8 * 8 / 32 * chains * steps;
+  double* results;
+
+  KOKKOS_FUNCTION void operator()(int item) const {
+    double sums[chains][4] = {};
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    const double x = 1.0 / (item + 3);
+    for (int step = 0; step < steps; ++step) {
+      for (int i = 0; i < chains; ++i)
+        detail::dmma(sums[i], {x, 1 - x, x / 3, 2 - x}, x + i, x - i);
+    }
+#endif
+    results[item] = 0;
+    for (const auto& sum : sums) results[item] += sum[0];
+  }
+};
+
+template <class Kernel>
+double measure_rate() {
+  const int items = thread_count() * (on_host ? 1024 : 8);
+  const Kokkos::View<double*> results("peak rate", items);
+  const double seconds = time_alone(
+      [&] { Kokkos::parallel_for("oblong_bench::peak_rate", items, Kernel{results.data()}); });
+  return items * Kernel::operations / seconds;
+}
+
+// Asks of each tuned scalar, since the build may have left some to the generic kernel.
+template <class... Scalars>
+Explanation best_of(const Options& options) {
+  Explanation best;
+  for (const Explanation& plan :
+       {explain("N", "N", Kokkos::View<Scalars**>("A", 1, 1), Kokkos::View<Scalars**>("B", 1, 1),
+                Kokkos::View<Scalars**>("C", 1, 1), options)...}) {
+    if (!best.tensor_cores) best = plan;
+  }
+  return best;
 }
 
 }  // namespace
 
 Machine measure_machine(const Settings& settings) {
-  const Kokkos::View<float**> input("input", 1, 1);
-  const Kokkos::View<float**> output("output", 1, 1);
   Options options;
   options.tensor_cores = settings.tensor_cores;
-  const Explanation plan = explain("N", "N", input, input, output, options);
+  const Explanation plan =
+      best_of<float, double, Kokkos::complex<float>, Kokkos::complex<double>>(options);
 
   Machine machine;
   machine.device = on_host ? processor_name() : plan.device;
@@ -106,9 +143,11 @@ Machine measure_machine(const Settings& settings) {
 
   machine.bytes_per_second = measure_bandwidth();
   machine.operations_per_second =
-      plan.tensor_cores ? measure_bf16_rate() / 6 : measure_multiply_add_rate();
-  machine.peak_source = plan.tensor_cores ? "the BF16 rate over six products"
-                                          : "multiply-adds, in this build's instruction set";
+      plan.tensor_cores ? measure_bf16_rate() / 6 : measure_rate<MultiplyAdd<float>>();
+  machine.double_operations_per_second =
+      plan.tensor_cores ? measure_rate<TensorCoreDoubles>() : measure_rate<MultiplyAdd<double>>();
+  machine.peak_source =
+      plan.tensor_cores ? "tensor cores" : "multiply-adds, in this build's instruction set";
   return machine;
 }
 

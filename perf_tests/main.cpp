@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 
@@ -6,8 +7,10 @@
 #include "clock.hpp"
 #include "machine.hpp"
 #include "measure.hpp"
+#include "overhead.hpp"
 #include "result_file.hpp"
 #include "suites.hpp"
+#include "summary.hpp"
 #include "table.hpp"
 
 namespace oblong::bench {
@@ -18,9 +21,16 @@ int run(Arguments arguments) {
   const std::string& csv_path = arguments.csv_path;
   if (!csv_path.empty()) check_can_save(csv_path);
 
+  // Replaying a log with the variable still set would put the benchmark's own calls in its place.
+  unsetenv("OBLONG_LOG");
   int kokkos_count = static_cast<int>(arguments.for_kokkos.size());
   arguments.for_kokkos.push_back(nullptr);
   const Kokkos::ScopeGuard kokkos(kokkos_count, arguments.for_kokkos.data());
+
+  if (arguments.overhead) {
+    print_overhead(std::cout, arguments.settings);
+    return 0;
+  }
 
   std::vector<Shape>& shapes = arguments.shapes;
   if (arguments.default_shapes && on_host) {
@@ -37,6 +47,7 @@ int run(Arguments arguments) {
     results.push_back(measure(shape, arguments.settings, progress));
     table.add(results.back());
   }
+  print_summary(std::cout, results);
   if (!csv_path.empty()) save_results(csv_path, machine, results);
 
   const auto wrong = std::count_if(results.begin(), results.end(),

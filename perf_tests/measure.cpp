@@ -18,7 +18,7 @@ std::string needs_memory(const Shape& shape) {
 }
 
 std::string reason_to_skip(const Shape& shape) {
-  if (shape.type != "float") return "oblong multiplies float only, not " + shape.type;
+  if (shape.type == "other") return "the benchmark has only the four tuned scalars";
   if (shape.batch != 1) return "oblong has no batched product";
   if (operations(shape) == 0) return "an empty product has nothing to time";
   // The rest is for the contenders' workspaces.
@@ -38,7 +38,10 @@ Errors check(const Operands& operands, const Call& call) {
 }  // namespace
 
 bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
-  return errors.worst > 2 * static_cast<double>(shape.k + 2) * 0x1p-24;
+  // A complex sum has twice the terms, and |A| |B| is up to 1.7 times |A B|.
+  const double multiple = is_complex(shape) ? 8 : 2;
+  return errors.worst >
+         multiple * static_cast<double>(shape.k + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
 }
 
 bool breaks_promise(const Result& result, const Errors& errors) {
@@ -57,7 +60,7 @@ Result measure(const Shape& shape, const Settings& settings,
   result.skipped = reason_to_skip(shape);
   if (!result.skipped.empty()) return result;
 
-  progress("multiplying in double");
+  progress("multiplying exactly");
   std::optional<Operands> operands;
   try {
     operands.emplace(shape);
@@ -69,14 +72,14 @@ Result measure(const Shape& shape, const Settings& settings,
   Options options;
   options.tensor_cores = settings.tensor_cores;
   operands->pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
-                        float /*beta*/, const auto& C) {
+                        auto /*beta*/, const auto& C) {
     const Explanation plan = explain(mode_a, mode_b, A, B, C, options);
     result.variant = plan.variant;
     result.tensor_cores = plan.tensor_cores;
   });
   const Call ours = [&] {
     operands->pass_to(
-        [&](const char* mode_a, const char* mode_b, const auto& A, const auto& B, float beta,
+        [&](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
             const auto& C) { oblong::gemm(mode_a, mode_b, 1, A, B, beta, C, options); });
   };
 

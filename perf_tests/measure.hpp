@@ -10,7 +10,7 @@
 
 namespace oblong::bench {
 
-/// Whether an element is outside the bound that any float product of this depth meets.
+/// Whether an element is outside the bound that any product of this depth and precision meets.
 bool breaks_usual_bound(const Shape& shape, const Errors& errors);
 
 /// Whether oblong breaks that bound, or one of its own stricter promises.

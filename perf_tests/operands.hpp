@@ -1,4 +1,4 @@
-// A shape's random matrices, and the check of a contender's C against a product in double.
+// A shape's random matrices, and the check of a contender's C against a wider product.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -8,27 +8,42 @@
 
 namespace oblong::bench {
 
+/// Calls `use` with a zero of the shape's scalar.
+template <class Use>
+void with_scalar(const Shape& shape, const Use& use) {
+  if (is_complex(shape)) {
+    is_double(shape) ? use(Kokkos::complex<double>{}) : use(Kokkos::complex<float>{});
+  } else {
+    is_double(shape) ? use(double{}) : use(float{});
+  }
+}
+
 /// A matrix as it is stored, before its mode applies.
 struct Stored {
-  Kokkos::View<float*> elements;
+  Kokkos::View<char*> bytes;
   std::int64_t rows, cols;
 
-  template <class Layout>
-  [[nodiscard]] Kokkos::View<float**, Layout> as() const {
-    return Kokkos::View<float**, Layout>(elements.data(), rows, cols);
+  template <class Scalar>
+  [[nodiscard]] Scalar* data() const {
+    return reinterpret_cast<Scalar*>(bytes.data());
+  }
+  template <class Scalar, class Layout>
+  [[nodiscard]] Kokkos::View<Scalar**, Layout> as() const {
+    return Kokkos::View<Scalar**, Layout>(data<Scalar>(), rows, cols);
   }
 };
 
 struct Errors {
   /// Relative, in the Frobenius norm.
   double overall;
-  /// The largest of any element, relative to |A| |B| + |beta| |C|. Infinite for a NaN.
+  /// The largest of any element, relative to |A B| + |beta| |C|. Infinite for a NaN.
   double worst;
 };
 
 class Operands {
  public:
-  /// Elements are uniform in [0, 1).
+  /// Real parts are uniform in [0, 1). An imaginary part is up to half its real part, so that the
+  /// terms of a sum never cancel.
   explicit Operands(const Shape& shape);
 
   static double bytes_needed(const Shape& shape);
@@ -38,25 +53,29 @@ class Operands {
   /// Of one product since reset_c.
   [[nodiscard]] Errors errors_of_c() const;
 
-  /// Calls `gemm(mode_a, mode_b, A, B, beta, C)` with Views of the shape's layout.
+  /// Calls `gemm(mode_a, mode_b, A, B, beta, C)` with Views of the shape's scalar and layout.
   template <class Gemm>
   void pass_to(const Gemm& gemm) const {
-    shape.layout == "left" ? pass_as<Kokkos::LayoutLeft>(gemm) : pass_as<Kokkos::LayoutRight>(gemm);
+    with_scalar(shape, [&](auto zero) {
+      using Scalar = decltype(zero);
+      shape.layout == "left" ? pass_as<Scalar, Kokkos::LayoutLeft>(gemm)
+                             : pass_as<Scalar, Kokkos::LayoutRight>(gemm);
+    });
   }
 
   const Shape shape;
   const Stored a, b, c;
 
  private:
-  template <class Layout, class Gemm>
+  template <class Scalar, class Layout, class Gemm>
   void pass_as(const Gemm& gemm) const {
     const char mode_a[] = {shape.op[0], '\0'};
     const char mode_b[] = {shape.op[1], '\0'};
-    gemm(mode_a, mode_b, a.as<Layout>(), b.as<Layout>(), static_cast<float>(shape.beta),
-         c.as<Layout>());
+    gemm(mode_a, mode_b, a.as<Scalar, Layout>(), b.as<Scalar, Layout>(),
+         static_cast<Scalar>(shape.beta), c.as<Scalar, Layout>());
   }
 
-  Kokkos::View<double*> product_;  // op(A) op(B), laid out as C
+  Kokkos::View<double*> product_;  // op(A) op(B), laid out as C; see exact_product.hpp
 };
 
 }  // namespace oblong::bench

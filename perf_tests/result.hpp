@@ -16,8 +16,10 @@ struct Machine {
   std::string kokkos_kernels_version, cublas_version;
   /// The vendor BLAS that Kokkos Kernels was built with, or "none".
   std::string kokkos_kernels_blas;
-  double bytes_per_second = 0, operations_per_second = 0;
-  /// What the peak rate was measured with.
+  double bytes_per_second = 0;
+  /// In single and in double precision.
+  double operations_per_second = 0, double_operations_per_second = 0;
+  /// What the peak rates were measured with.
   std::string peak_source;
 };
 
@@ -39,14 +41,18 @@ struct Result {
   std::optional<Figures> kokkos_kernels, cublas;
 };
 
+inline double peak_rate(const Shape& shape, const Machine& machine) {
+  return is_double(shape) ? machine.double_operations_per_second : machine.operations_per_second;
+}
+
 inline bool is_bound_by_memory(const Shape& shape, const Machine& machine) {
   return least_bytes(shape) / machine.bytes_per_second >
-         operations(shape) / machine.operations_per_second;
+         operations(shape) / peak_rate(shape, machine);
 }
 
 inline double limit_seconds(const Shape& shape, const Machine& machine) {
   return std::max(least_bytes(shape) / machine.bytes_per_second,
-                  operations(shape) / machine.operations_per_second);
+                  operations(shape) / peak_rate(shape, machine));
 }
 
 }  // namespace oblong::bench

@@ -62,7 +62,7 @@ Row row_of(const Machine& machine, const Result& result) {
              {{"device", machine.device},
               {"back_end", machine.back_end},
               {"peak_gb_per_s", formatted("%.4g", machine.bytes_per_second / 1e9)},
-              {"peak_tflop_per_s", formatted("%.4g", machine.operations_per_second / 1e12)},
+              {"peak_tflop_per_s", formatted("%.4g", peak_rate(result.shape, machine) / 1e12)},
               {"oblong_version", OBLONG_VERSION},
               {"kokkos_version", machine.kokkos_version},
               {"kokkos_kernels_version", machine.kokkos_kernels_version},

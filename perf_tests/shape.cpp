@@ -62,10 +62,10 @@ std::string parse_choice(const char* column, const std::string& cell,
 }  // namespace
 
 Shape parse_shape(const ShapeCells& cells) {
-  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny] = cells;
+  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls] = cells;
   Shape shape{name,
               suite,
-              parse_choice("type", type, {"float", "double", "cfloat", "cdouble"}),
+              parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
               parse_choice("layout", layout, {"right", "left"}),
               parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
               parse_extent("m", m),
@@ -73,25 +73,38 @@ Shape parse_shape(const ShapeCells& cells) {
               parse_extent("k", k),
               batch.empty() ? 1 : parse_extent("batch", batch),
               parse_scalar("beta", beta),
-              parse_scalar("tiny", tiny)};
+              parse_scalar("tiny", tiny),
+              calls.empty() ? 0 : parse_extent("calls", calls)};
   if (shape.name.empty()) shape.name = extents_of(shape);
   return shape;
 }
 
 ShapeCells cells_of(const Shape& shape) {
   using std::to_string;
-  return {shape.name,          shape.suite,        shape.type,
-          shape.layout,        shape.op,           to_string(shape.m),
-          to_string(shape.n),  to_string(shape.k), to_string(shape.batch),
-          exactly(shape.beta), exactly(shape.tiny)};
+  return {shape.name,
+          shape.suite,
+          shape.type,
+          shape.layout,
+          shape.op,
+          to_string(shape.m),
+          to_string(shape.n),
+          to_string(shape.k),
+          to_string(shape.batch),
+          exactly(shape.beta),
+          exactly(shape.tiny),
+          shape.calls == 0 ? "" : to_string(shape.calls)};
 }
 
 std::string extents_of(const Shape& shape) {
   return std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
 }
 
+std::string problem_of(const Shape& shape) {
+  return extents_of(shape) + " " + shape.op + " " + shape.layout + " " + shape.type;
+}
+
 double operations(const Shape& shape) {
-  return 2 * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
+  return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
          static_cast<double>(shape.k);
 }
 
@@ -99,7 +112,7 @@ double least_bytes(const Shape& shape) {
   const auto m = static_cast<double>(shape.m);
   const auto n = static_cast<double>(shape.n);
   const auto k = static_cast<double>(shape.k);
-  return sizeof(float) * ((m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
+  return scalar_bytes(shape) * ((m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
 }
 
 }  // namespace oblong::bench

@@ -16,10 +16,12 @@ struct Shape {
   double beta = 0;
   /// If not 0, the value put in every 32 x 32 block of A and of B.
   double tiny = 0;
+  /// How often an application made this call, or 0 if unknown.
+  std::int64_t calls = 0;
 };
 
-inline constexpr std::array shape_columns{"name", "suite", "type",  "layout", "op",  "m",
-                                          "n",    "k",     "batch", "beta",   "tiny"};
+inline constexpr std::array shape_columns{"name", "suite", "type",  "layout", "op",   "m",
+                                          "n",    "k",     "batch", "beta",   "tiny", "calls"};
 /// A shape as text, in the order of shape_columns.
 using ShapeCells = std::array<std::string, shape_columns.size()>;
 
@@ -28,7 +30,20 @@ using ShapeCells = std::array<std::string, shape_columns.size()>;
 Shape parse_shape(const ShapeCells& cells);
 ShapeCells cells_of(const Shape& shape);
 
+inline bool is_complex(const Shape& shape) {
+  return shape.type == "cfloat" || shape.type == "cdouble";
+}
+inline bool is_double(const Shape& shape) {
+  return shape.type == "double" || shape.type == "cdouble";
+}
+inline int scalar_bytes(const Shape& shape) {
+  return (is_double(shape) ? 8 : 4) * (is_complex(shape) ? 2 : 1);
+}
+
 std::string extents_of(const Shape& shape);
+/// Extents, modes, layout and scalar.
+std::string problem_of(const Shape& shape);
+/// Real ones: a complex multiply-add is eight.
 double operations(const Shape& shape);
 /// Each input read once and C written once; with a beta, read once too.
 double least_bytes(const Shape& shape);

@@ -15,10 +15,6 @@ void show_on_terminal(const std::string& line) {
   if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << line << std::flush;
 }
 
-std::string problem_of(const Shape& shape) {
-  return extents_of(shape) + " " + shape.op + " " + shape.layout;
-}
-
 std::string rate_of(const Result& result, const Machine& machine) {
   const double seconds = result.oblong.seconds;
   return is_bound_by_memory(result.shape, machine)
@@ -46,10 +42,12 @@ void print_machine(std::ostream& out, const Machine& machine) {
                 : "with a vendor BLAS (" + machine.kokkos_kernels_blas + ")")
         << '\n';
   }
-  if (!machine.cublas_version.empty()) out << "cuBLAS: SGEMM of " << machine.cublas_version << '\n';
-  out << "Limit: " << formatted("%.4g GB/s", machine.bytes_per_second / 1e9) << " and "
-      << formatted("%.3g TFLOP/s", machine.operations_per_second / 1e12) << " ("
-      << machine.peak_source << "), both measured now\n\n";
+  if (!machine.cublas_version.empty())
+    out << "cuBLAS: the GEMM of " << machine.cublas_version << '\n';
+  out << "Limit: " << formatted("%.4g GB/s, ", machine.bytes_per_second / 1e9)
+      << formatted("%.3g TFLOP/s in single", machine.operations_per_second / 1e12)
+      << formatted(" and %.3g in double precision", machine.double_operations_per_second / 1e12)
+      << " (" << machine.peak_source << "), measured now\n\n";
 }
 
 }  // namespace

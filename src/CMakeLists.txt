@@ -1,18 +1,37 @@
+set(known_scalars float double cfloat cdouble)
+foreach(scalar IN LISTS OBLONG_SCALARS)
+  if(NOT scalar IN_LIST known_scalars)
+    message(FATAL_ERROR "OBLONG_SCALARS holds \"${scalar}\". It is a list, with semicolons, of "
+                        "any of: ${known_scalars}")
+  endif()
+  string(TOUPPER ${scalar} scalar)
+  set(OBLONG_COMPILES_${scalar} ON)
+endforeach()
+configure_file(../include/oblong/detail/config.hpp.in
+               ${PROJECT_BINARY_DIR}/include/oblong/detail/config.hpp)
+
 add_library(
   oblong
   plan/describe.cpp
+  plan/kernels.cpp
+  plan/model.cpp
   plan/plan.cpp
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
+  runtime/device_cuda.cpp
   runtime/gemm.cpp
   runtime/launch.cpp
+  runtime/log.cpp
+  runtime/log_file.cpp
+  runtime/prepare.cpp
   runtime/workspace_cuda.cpp)
 add_library(oblong::oblong ALIAS oblong)
 target_compile_features(oblong PUBLIC cxx_std_17)
 target_include_directories(
   oblong
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE .)
 target_link_libraries(oblong PUBLIC Kokkos::kokkos)
@@ -22,4 +41,5 @@ set_target_properties(
                     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 include(../cmake/hopper.cmake)
-oblong_add_hopper_objects(oblong kernel/blocked_wgmma.cpp kernel/small_k_wgmma.cpp)
+oblong_add_hopper_objects(oblong kernel/blocked_dmma.cpp kernel/blocked_wgmma.cpp
+                          kernel/small_k_dmma.cpp kernel/small_k_wgmma.cpp)

@@ -1,3 +1,6 @@
+if(NOT "float" IN_LIST OBLONG_SCALARS)
+  message(FATAL_ERROR "oblong's unit tests need float among OBLONG_SCALARS")
+endif()
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -6,28 +9,36 @@ include(GoogleTest)
 function(oblong_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${tests_SOURCES})
-  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests
+                                             ${PROJECT_SOURCE_DIR}/src)
+  target_compile_features(${name} PRIVATE cxx_std_17)
   target_link_libraries(${name} PRIVATE GTest::gtest ${tests_LIBRARIES})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${name})
 endfunction()
 
 add_library(oblong_test_main OBJECT support/main.cpp)
 target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
-add_library(oblong_route_tests OBJECT accuracy_test.cpp overlap_test.cpp planner_test.cpp
-                                      variants_test.cpp support/matrix.cpp)
-target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+add_library(oblong_route_tests OBJECT accuracy_test.cpp cases_test.cpp overlap_test.cpp
+                                      planner_test.cpp property_test.cpp variants_test.cpp
+                                      support/matrix.cpp)
+target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
+                                                      ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
 target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 
 oblong_add_tests(
   oblong_tests
-  SOURCES errors_test.cpp gemm_test.cpp index_maps_test.cpp runtime_test.cpp support/route.cpp
+  SOURCES errors_test.cpp gemm_test.cpp generic_test.cpp index_maps_test.cpp large_test.cpp
+          ordering_test.cpp streams_test.cpp workspace_test.cpp support/route.cpp
   LIBRARIES oblong_route_tests oblong_test_main)
 oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
                                                                           oblong::oblong)
 
+add_subdirectory(log)
+add_subdirectory(netlib)
 add_subdirectory(refused)
 add_subdirectory(packaging)
 if(OBLONG_ENABLE_PERF_TESTS)

@@ -15,41 +15,6 @@ Matrix integers(Index rows, Index cols, unsigned seed) {
   return small_integers(rows, cols, Storage::rows, seed);
 }
 
-Matrix as_stored(const Matrix& x, char mode) {
-  if (mode == 'N' || mode == 'n') return x;
-  return Matrix(x.cols, x.rows).fill([&](Index i, Index j) { return x(j, i); });
-}
-
-template <class LayoutA, class LayoutB, class LayoutC>
-void expect_right_in_every_mode() {
-  for (const Index k : {19, 150, 5000}) {
-    const Matrix a = integers(37, k, 1);
-    const Matrix b = integers(k, 22, 2);
-    const Matrix c = integers(37, 22, 3);
-    const Matrix expected = plain_product(2, a, b, -1, c);
-    for (const std::string modes : {"NN", "nT", "tn", "Cc"}) {
-      const auto C = to_view<LayoutC>(c);
-      // Only one byte of a mode counts: the first is followed by the second, not by a zero.
-      gemm(modes.data(), modes.data() + 1, 2, to_view<LayoutA>(as_stored(a, modes[0])),
-           to_view<LayoutB>(as_stored(b, modes[1])), -1.0, C);
-      EXPECT_TRUE(same(to_matrix(C), expected)) << modes << ", k " << k;
-    }
-  }
-}
-
-TEST(Gemm, LayoutRightInEveryMode) {
-  expect_right_in_every_mode<LayoutRight, LayoutRight, LayoutRight>();
-}
-
-TEST(Gemm, LayoutLeftInEveryMode) {
-  expect_right_in_every_mode<LayoutLeft, LayoutLeft, LayoutLeft>();
-}
-
-TEST(Gemm, MixedLayoutsInEveryMode) {
-  expect_right_in_every_mode<LayoutLeft, LayoutRight, LayoutRight>();
-  expect_right_in_every_mode<LayoutRight, LayoutRight, LayoutLeft>();
-}
-
 template <class Space>
 void expect_right_on(const Space& space) {
   const Matrix a = integers(9, 3000, 1);
@@ -95,7 +60,7 @@ TEST(Gemm, BlocksOfOneMatrix) {
   gemm("N", "N", -1, Kokkos::subview(whole, rest, head), Kokkos::subview(whole, head, rest), 1,
        Kokkos::subview(whole, rest, rest));
   const Matrix expected = Matrix(size, size).fill([&](Index i, Index j) {
-    float value = before(i, j);
+    Value value = before(i, j);
     for (Index p = 0; p < panel && std::min(i, j) >= panel; ++p)
       value -= before(i, p) * before(p, j);
     return value;
@@ -103,14 +68,66 @@ TEST(Gemm, BlocksOfOneMatrix) {
   EXPECT_TRUE(same(to_matrix(whole), expected));
 }
 
-TEST(Gemm, AnEmptyInnerDimensionScalesC) {
-  const auto C = to_view(filled(20, 14, 2));
-  gemm("N", "N", 1, to_view(Matrix(20, 0)), to_view(Matrix(0, 14)), 3, C);
-  EXPECT_TRUE(same(to_matrix(C), filled(20, 14, 6)));
+// One column of a wider LayoutRight View is not contiguous, whatever its extent of 1 suggests.
+TEST(Gemm, SingleColumnsOfWiderViews) {
+  const Matrix a = integers(37, 90, 1);
+  const Matrix wide_b = integers(90, 5, 2);
+  const auto C = to_view(filled(37, 7, 9));
+  gemm("N", "N", 1, to_view(a), Kokkos::subview(to_view(wide_b), Kokkos::ALL, std::pair(2, 3)), 0,
+       Kokkos::subview(C, Kokkos::ALL, std::pair(4, 5)));
+  const Matrix all = plain_product(1, a, wide_b, 0, Matrix(37, 5));
+  EXPECT_TRUE(same(to_matrix(C),
+                   Matrix(37, 7).fill([&](Index i, Index j) { return j == 4 ? all(i, 2) : 9.0; })));
+}
 
-  const auto unset = to_view(filled(4, 3, NAN));
-  gemm("T", "N", 1, to_view(Matrix(0, 4)), to_view(Matrix(0, 3)), 0, unset);
-  EXPECT_TRUE(same(to_matrix(unset), filled(4, 3, 0)));
+// Calls `use` with the View of each layout, and the View that owns it.
+template <class Use>
+void in_each_layout(const Matrix& matrix, const Use& use) {
+  const auto left = to_view<LayoutLeft>(matrix);
+  use(left, left);
+  const auto right = to_view<LayoutRight>(matrix);
+  use(right, right);
+  const auto owner = to_view<LayoutLeft>(matrix);
+  use(Kokkos::View<float**, Kokkos::LayoutStride>(owner), owner);
+}
+
+TEST(Gemm, All27LayoutMixes) {
+  for (const Index k : {19, 300, 5000}) {
+    const Matrix a = integers(37, k, 1);
+    const Matrix b = integers(k, 22, 2);
+    const Matrix c = integers(37, 22, 3);
+    const Matrix expected = plain_product(2, a, b, -1, c);
+    in_each_layout(a, [&](const auto& A, const auto&) {
+      in_each_layout(b, [&](const auto& B, const auto&) {
+        in_each_layout(c, [&](const auto& C, const auto& owner) {
+          gemm("N", "N", 2, A, B, -1, C);
+          EXPECT_TRUE(same(to_matrix(owner), expected));
+        });
+      });
+    });
+  }
+}
+
+TEST(Gemm, PaddedAndAtomicViews) {
+  const Kokkos::View<float**, LayoutLeft> padded(Kokkos::view_alloc("padded", Kokkos::AllowPadding),
+                                                 301, 3);
+  Kokkos::deep_copy(padded, 2);
+  const auto C = to_view(Matrix(3, 3));
+  const Kokkos::View<float**, LayoutRight, Kokkos::MemoryTraits<Kokkos::Atomic>> atomic = C;
+  gemm("T", "N", 1, padded, padded, 0, atomic);
+  EXPECT_TRUE(same(to_matrix(C), filled(3, 3, 1204)));
+}
+
+// All that Kokkos::complex asks for without Kokkos_ENABLE_COMPLEX_ALIGN.
+TEST(Gemm, ComplexNumbersAlignedToTheirParts) {
+  using Complex = Kokkos::complex<float>;
+  if (alignof(Complex) == sizeof(Complex))
+    GTEST_SKIP() << "this Kokkos aligns complex numbers whole";
+  const auto reals = to_view(filled(1, 2 * 3 * 200 + 1, 1));
+  const Kokkos::View<Complex**> A(reinterpret_cast<Complex*>(reals.data() + 1), 3, 200);
+  const auto C = view_of<Complex>(Matrix(3, 3));
+  gemm("N", "C", 1, A, A, 0, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(3, 3, 400)));
 }
 
 TEST(Gemm, ZeroAlphaReadsNoInput) {
@@ -147,19 +164,21 @@ TEST(Gemm, OffsetsBeyond32Bits) {
     gemm("N", "N", 1, to_view(Matrix(2, 1).fill([](Index i, Index) { return float(i + 1); })),
          to_view(filled(1, k, 1)), 0, rows(4, k));
     gemm("N", "T", 1, rows(4, k), rows(4, k), 0, rows(0, 2));
-    EXPECT_EQ(to_matrix(far_row)(0, 0), static_cast<float>(2 * k));
-    EXPECT_EQ(to_matrix(far_row)(0, 1), static_cast<float>(4 * k));
+    EXPECT_EQ(to_matrix(far_row)(0, 0).real(), static_cast<double>(2 * k));
+    EXPECT_EQ(to_matrix(far_row)(0, 1).real(), static_cast<double>(4 * k));
   }
 }
 
 TEST(Explain, NamesTheVariantAndWritesNothing) {
-  const auto C = to_view<LayoutLeft>(filled(8, 6, 5));
+  const auto C = view_of<float, Host>(filled(8, 6, 5));
   const auto variant = [&](Index k) {
-    return explain("N", "N", to_view(Matrix(8, k)), to_view(Matrix(k, 6)), C).variant;
+    return explain("N", "N", view_of<float, Host>(Matrix(8, k)), view_of<float, Host>(Matrix(k, 6)),
+                   C)
+        .variant;
   };
   EXPECT_EQ(variant(0), "scale");
   EXPECT_EQ(variant(20), "small_k");
-  EXPECT_EQ(variant(100), "blocked");
+  EXPECT_EQ(variant(70), "blocked");
   EXPECT_EQ(variant(50000), "large_k");
   EXPECT_TRUE(same(to_matrix(C), filled(8, 6, 5)));
 }

@@ -5,10 +5,44 @@
 #include <tuple>
 
 #include "mainloop/fma.hpp"
+#include "tile/dmma_maps.hpp"
 #include "tile/wgmma_maps.hpp"
 
 namespace oblong::detail {
 namespace {
+
+// Eight lanes are served at once, and 128 bytes span the banks.
+TEST(DmmaMaps, LoadsAndCopiesOfBMeetNoBankConflict) {
+  for (int first = 0; first < 8; ++first) {
+    std::set<int> along_k;
+    std::set<int> across;
+    std::set<int> paired;
+    std::set<int> spread;
+    for (int lane = 0; lane < 8; ++lane) {
+      along_k.insert(unit_offset(first, lane) - first * 128);
+      across.insert(unit_offset(lane, first) % 128);
+      const int unit = held_unit(lane, first / 4);
+      paired.insert(unit_offset(held_index(true, 4, first % 4, lane / 4), unit) % 128);
+      spread.insert(unit_offset(held_index(false, 4, first % 4, lane / 4), unit) % 128);
+    }
+    for (const auto& banks : {along_k, across, paired, spread}) {
+      EXPECT_EQ(banks, (std::set{0, 16, 32, 48, 64, 80, 96, 112}));
+    }
+  }
+}
+
+// 128 bytes of the lanes' loads are served at once.
+TEST(DmmaMaps, LoadsOfBByRowsMeetNoBankConflict) {
+  for (const auto& [bytes, paired] :
+       {std::pair(4, true), {4, false}, {8, true}, {8, false}, {16, false}}) {
+    std::set<int> places;
+    for (int lane = 0; lane < 128 / bytes; ++lane) {
+      const int column = held_index(paired, 4, lane / 8, lane / 4 % 2);
+      places.insert((column * bytes ^ row_swizzle(held_unit(lane, 0) * 16 / bytes, bytes)) % 128);
+    }
+    EXPECT_EQ(places.size(), 128U / bytes) << bytes << " bytes, " << paired;
+  }
+}
 
 TEST(WgmmaMaps, ALaneHoldsFourNeighboursAlongK) {
   for (int t = 0; t < 4; ++t) {
@@ -49,6 +83,7 @@ TEST(WgmmaMaps, StagingFourColumnsPerLaneHasNoBankConflict) {
 }
 
 TEST(FmaMaps, TheGpuTilesLanesCoverItOnce) {
+  constexpr Tile gpu_tile = portable_tile(false, sizeof(float));
   using Loop = FmaLoop<float, gpu_tile.m, gpu_tile.n, gpu_tile.k, fma_lanes>;
   std::set<std::pair<int, int>> quads;
   for (int lane = 0; lane < fma_lanes; ++lane) {

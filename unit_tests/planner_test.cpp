@@ -8,14 +8,17 @@
 namespace oblong::detail {
 namespace {
 
-constexpr Device h100{"H100", Engine::wgmma, 132};
-constexpr Device a100{"A100", Engine::gpu_fma, 108};
-constexpr Device host{"host", Engine::host_fma, host_multiprocessors};
+constexpr Device h100{"H100", Hardware::hopper, 132};
+constexpr Device a100{"A100", Hardware::gpu, 108};
+constexpr Device host{"host", Hardware::host, host_multiprocessors};
 
-Request request(Index m, Index n, Index k) { return {{m, n, k, 1}, sizeof(float)}; }
+Request request(Index m, Index n, Index k, ScalarKind scalar = ScalarKind::float32) {
+  return {{m, n, k, 1}, scalar};
+}
 
-Plan plan(const Device& device, Index m, Index n, Index k) {
-  return make_plan(request(m, n, k), device).value();
+Plan plan(const Device& device, Index m, Index n, Index k,
+          ScalarKind scalar = ScalarKind::float32) {
+  return make_plan(request(m, n, k, scalar), device).value();
 }
 
 TEST(Planner, HeadlineShapesGetTheirVariantsEverywhere) {
@@ -26,14 +29,13 @@ TEST(Planner, HeadlineShapesGetTheirVariantsEverywhere) {
     EXPECT_EQ(plan(device, 32768, 32768, 64).variant, Variant::small_k);
     EXPECT_EQ(plan(device, 16384, 768, 2048).variant, Variant::blocked);
     EXPECT_EQ(plan(device, 4096, 4096, 4096).variant, Variant::blocked);
-    EXPECT_EQ(plan(device, 4096, 4096, 4096).engine, device.engine);
   }
 }
 
 TEST(Planner, LargeKFillsOneWaveOfWhateverGpu) {
   EXPECT_EQ(plan(h100, 256, 256, 524288).slices, 33);
   EXPECT_EQ(plan(h100, 256, 256, 524288).teams, 132);
-  EXPECT_EQ(plan({"H100 PCIe", Engine::wgmma, 114}, 256, 256, 400000).teams, 112);
+  EXPECT_EQ(plan({"H100 PCIe", Hardware::hopper, 114}, 256, 256, 400000).teams, 114);
 }
 
 TEST(Planner, KIsSplitWhenTheTilesAreJustOverAWave) {
@@ -42,7 +44,7 @@ TEST(Planner, KIsSplitWhenTheTilesAreJustOverAWave) {
 }
 
 TEST(Planner, AShortKIsNotSplit) {
-  EXPECT_EQ(plan(h100, 128, 128, 128).variant, Variant::blocked);
+  EXPECT_EQ(plan(h100, 128, 128, 128).slices, 1);
   EXPECT_EQ(plan(host, 64, 64, 1000).variant, Variant::blocked);
 }
 
@@ -68,12 +70,56 @@ TEST(Planner, EmptyProductsNeedNoTeams) {
 
 TEST(Planner, RefusesWhatNoKernelTakes) {
   EXPECT_FALSE(make_plan(request(Index{1} << 30, Index{1} << 28, 100), h100));
-  Request forced = request(100, 100, 97);
-  forced.forced = Variant::small_k;
-  EXPECT_FALSE(make_plan(forced, h100));
 }
 
-void expect_within_limits(const Plan& plan, Index m, Index n, Index k) {
+TEST(Planner, EachScalarGetsItsTensorCores) {
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float32).engine, Engine::wgmma);
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex32).engine, Engine::wgmma);
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::dmma);
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex64).engine, Engine::dmma);
+  EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::gpu_fma);
+}
+
+TEST(Planner, ANarrowCGetsANarrowTileWhicheverWayItLies) {
+  for (const ScalarKind scalar : {ScalarKind::float32, ScalarKind::float64}) {
+    for (const bool wide : {false, true}) {
+      const Plan narrow = plan(h100, wide ? 3 : 300000, wide ? 300000 : 3, 2000, scalar);
+      EXPECT_EQ(narrow.tile.n, 8);
+      EXPECT_EQ(narrow.swapped, wide);
+    }
+  }
+}
+
+TEST(Planner, FewTilesGetSmallerOnesOrASplit) {
+  for (const Index side : {500, 900, 1300}) {
+    const Plan few = plan(h100, side, side, side, ScalarKind::float64);
+    EXPECT_GT(few.teams, 0.85 * h100.multiprocessors) << side;
+  }
+}
+
+TEST(Planner, PanelsHaveSeamsOnlyWhereRowsAreNotAligned) {
+  Request odd = request(30001, 30001, 32);
+  EXPECT_EQ(make_plan(odd, h100)->seam, 0);
+  odd.c_aligned = false;
+  EXPECT_EQ(make_plan(odd, h100)->seam, seam_columns);
+}
+
+TEST(Planner, ComplexNumbersThatAreNotAlignedWholeAvoidTheTensorCores) {
+  alignas(16) const float memory[4] = {};
+  Lowered product{{9, 9, 9, 1}, {memory, 9, 1, 0}, {memory, 9, 1, 0}, {nullptr, 9, 1, 0}, false};
+  EXPECT_TRUE(make_request(product, ScalarKind::complex32, true).tensor_cores);
+  product.b.data = memory + 1;
+  EXPECT_FALSE(make_request(product, ScalarKind::complex32, true).tensor_cores);
+  EXPECT_TRUE(make_request(product, ScalarKind::float32, true).tensor_cores);
+}
+
+TEST(Planner, ALongWgmmaSumIsCutBeforeItsErrorPassesThePromise) {
+  EXPECT_EQ(plan(h100, 8192, 8192, 6000).passes, 1);
+  EXPECT_EQ(plan(h100, 8192, 8192, 16000).passes, 2);
+}
+
+void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKind scalar) {
+  if (plan.swapped) std::swap(m, n);
   const Index pass_k = Index{plan.slices} * plan.slice_k;
   EXPECT_GE(plan.passes * pass_k, k);
   EXPECT_LT((plan.passes - 1) * pass_k, k);
@@ -81,12 +127,27 @@ void expect_within_limits(const Plan& plan, Index m, Index n, Index k) {
   EXPECT_LE(plan.workspace_bytes, most_workspace_bytes);
   EXPECT_EQ(plan.slices > 1, plan.variant == Variant::large_k);
   if (plan.slices > 1) {
-    EXPECT_GE(plan.workspace_bytes, plan.slices * m * n * 4);
+    EXPECT_GE(plan.workspace_bytes, plan.slices * m * n * bytes_of(scalar));
     EXPECT_EQ(plan.slice_k % plan.tile.k, 0) << "slices must keep the operands' alignment";
   }
-  const Index parts = ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * plan.slices;
+  const Index parts =
+      ceil_div(m, plan.tile.m) * blocks_across(n, plan.tile.n, plan.seam) * plan.slices;
   EXPECT_LE(plan.teams, parts);
   EXPECT_LE(ceil_div(parts, plan.teams), most_tiles_per_team);
+}
+
+TEST(Planner, ItsShortCutsLoseNoBetterPlan) {
+  std::mt19937_64 random(2);
+  const auto extent = [&] {
+    return 1 + static_cast<Index>(random() % (std::uint64_t{2} << random() % 16));
+  };
+  for (int trial = 0; trial < 2000 && !HasFailure(); ++trial) {
+    Request any = request(extent(), extent(), extent(), static_cast<ScalarKind>(trial % 4));
+    any.a_along_k = random() % 2 == 0;
+    any.b_along_k = random() % 2 == 0;
+    const double chosen = make_plan(any, h100)->nanoseconds;
+    for (const Plan& other : all_plans(any, h100)) EXPECT_LE(chosen, other.nanoseconds) << trial;
+  }
 }
 
 TEST(Planner, EveryPlanCoversKWithinTheKernelsLimits) {
@@ -100,7 +161,9 @@ TEST(Planner, EveryPlanCoversKWithinTheKernelsLimits) {
     const Index k = extent(40);
     for (const Device& device : {h100, a100, host}) {
       SCOPED_TRACE(testing::Message() << m << " x " << n << " x " << k << " on " << device.name);
-      expect_within_limits(plan(device, m, n, k), m, n, k);
+      const auto scalar = static_cast<ScalarKind>(trial % 4);
+      expect_within_limits(plan(device, m, n, k, scalar), m, n, k, scalar);
+      EXPECT_LE(make_generic_plan({m, n, k, 1}, 32, device).workspace_bytes, most_workspace_bytes);
     }
   }
 }

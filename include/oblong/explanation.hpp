@@ -8,7 +8,8 @@ namespace oblong {
 
 /// What oblong::gemm would run, and why. It gains members over time, so read them by name.
 struct Explanation {
-  /// "blocked", "large_k" or "small_k"; "scale" if k is 0; "none" if C is empty.
+  /// "blocked", "large_k" or "small_k"; "generic" for scalars without compiled kernels; "scale"
+  /// if k is 0; "none" if C is empty.
   std::string variant;
   /// Why that variant, for people to read.
   std::string reason;
@@ -16,7 +17,7 @@ struct Explanation {
   bool tensor_cores = false;
   /// The product as the caller gave it: C is m x n.
   std::int64_t m = 0, n = 0, k = 0;
-  /// Whether C' = B' A' is computed, so that stores run along C's memory. Tiles are then of C'.
+  /// Whether C' = B' A' is computed, which suits the kernel better. Tiles are then of C'.
   bool transposed = false;
   int tile_m = 0, tile_n = 0, tile_k = 0;
   /// Teams in one launch.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oblong/detail/generic.hpp>
 #include <oblong/detail/views.hpp>
 #include <oblong/error.hpp>
 #include <oblong/options.hpp>
@@ -7,7 +8,7 @@
 namespace oblong {
 namespace detail {
 
-/// Compiled into the library for every execution space that Kokkos enables.
+/// Compiled into the library for every execution space that Kokkos enables, and every tuned scalar.
 template <class Space, class Scalar>
 void run_gemm(const Space& space, const Call& call, Scalar alpha, Scalar beta,
               const Options& options);
@@ -27,8 +28,14 @@ template <class Space, class AView, class BView, class CView, detail::IfExecutio
 void gemm(const Space& space, const char* mode_a, const char* mode_b,
           detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
           detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
-  detail::run_gemm(space, detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C), alpha,
-                   beta, options);
+  using detail::ElementOf;
+  const detail::Call call = detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C);
+  if constexpr (detail::is_compiled(detail::shared_kind<AView, BView, CView>)) {
+    detail::run_gemm(space, call, alpha, beta, options);
+  } else {
+    detail::generic_gemm<ElementOf<AView>, ElementOf<BView>, ElementOf<CView>>(space, call, alpha,
+                                                                               beta, options);
+  }
 }
 
 /// The same, on the default instance of C's execution space.

@@ -1,11 +1,21 @@
 #pragma once
 
+#include <cstddef>
+
 namespace oblong {
+
+/// Enough workspace for any call.
+inline constexpr std::size_t max_workspace_bytes = std::size_t{32} << 20;
 
 /// The optional last argument of every call. It gains members over time, so set them by name.
 struct Options {
   /// With false, only plain multiply-adds are used. Both settings keep full accuracy.
   bool tensor_cores = true;
+  /// Memory for partial sums, in place of the library's own. It is aligned to 16 bytes, the
+  /// execution space can reach it, and nothing else uses it until the call's work is done.
+  void* workspace = nullptr;
+  /// At least what oblong::explain reports for the call.
+  std::size_t workspace_bytes = 0;
 };
 
 }  // namespace oblong

@@ -21,6 +21,7 @@ OBLONG_DEVICE Bf16Pair round_to_bf16(float first, float second) {
 OBLONG_DEVICE Bf16Pair truncate_to_bf16(float first, float second) {
   return __byte_perm(__float_as_uint(first), __float_as_uint(second), 0x7632);
 }
+OBLONG_DEVICE Bf16Pair swapped(Bf16Pair pair) { return __byte_perm(pair, 0, 0x1032); }
 OBLONG_DEVICE float first_of(Bf16Pair pair) { return __uint_as_float(pair << 16); }
 OBLONG_DEVICE float second_of(Bf16Pair pair) { return __uint_as_float(pair & 0xffff0000); }
 OBLONG_DEVICE std::uint32_t bits_of(float value) { return __float_as_uint(value); }

@@ -3,23 +3,28 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <functional>
 #include <mutex>
+#include <oblong/detail/launch.hpp>
+#include <oblong/detail/scalars.hpp>
 #include <type_traits>
-
-// Register arrays stay in registers only if every index is a constant. Host compilers unroll such
-// short loops unasked.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
-#define OBLONG_UNROLL _Pragma("unroll")
-#define OBLONG_NO_UNROLL _Pragma("unroll 1")
-#else
-#define OBLONG_UNROLL
-#define OBLONG_NO_UNROLL
-#endif
 
 namespace oblong::detail {
 
+/// Whether a launch can return before its work is done.
 template <class Space>
-inline constexpr bool is_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
+inline constexpr bool launches_return_early = !is_host<Space>;
+#ifdef KOKKOS_ENABLE_HPX
+template <>
+inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
+#endif
+
+/// Kokkos keeps its hooks without a lock.
+inline void at_finalize(const std::function<void()>& hook) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  Kokkos::push_finalize_hook(hook);
+}
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T x, T y) {
@@ -56,6 +61,18 @@ KOKKOS_FORCEINLINE_FUNCTION Scratch& team_scratch(const Member& member) {
 #endif
 }
 
+/// A team of one, for the calls that cannot launch: see must_run_on_calling_thread.
+struct CallingThread {
+  int team;
+  void* scratch;
+
+  [[nodiscard]] KOKKOS_FUNCTION int league_rank() const { return team; }
+  [[nodiscard]] KOKKOS_FUNCTION static int team_rank() { return 0; }
+  KOKKOS_FUNCTION static void team_barrier() {}
+  [[nodiscard]] KOKKOS_FUNCTION const CallingThread& team_shmem() const { return *this; }
+  [[nodiscard]] KOKKOS_FUNCTION void* get_shmem(int /*bytes*/) const { return scratch; }
+};
+
 #if KOKKOS_VERSION < 40000
 // Before Kokkos 4, all threads that launch on Serial share one team scratch.
 inline std::mutex shared_scratch_mutex;
@@ -70,19 +87,19 @@ void launch_teams(const char* label, const Space& space, int teams, const Kernel
                 "makes streams wait for each other");
   constexpr int bytes = scratch_bytes<typename Kernel::Scratch>;
   static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "more scratch than Kokkos grants");
+  if constexpr (is_host<Space>) {
+    if (must_run_on_calling_thread<Space>()) {
+      char scratch[bytes];
+      for (int team = 0; team < teams; ++team) kernel(CallingThread{team, scratch});
+      return;
+    }
+  }
 #if KOKKOS_VERSION < 40000
   const std::lock_guard lock(shared_scratch_mutex);
 #endif
   using Bounds = Kokkos::LaunchBounds<Kernel::threads, Kernel::teams_per_multiprocessor>;
   Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
   Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);
-}
-
-/// Queues `kernel(i)` for each i below `count`.
-template <class Space, class Kernel>
-void launch_range(const char* label, const Space& space, std::int64_t count, const Kernel& kernel) {
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
-  Kokkos::parallel_for(label, Policy(space, 0, count), kernel);
 }
 
 }  // namespace oblong::detail

@@ -22,7 +22,7 @@ template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION void add_multiple(Quad<Scalar>& sum, Scalar factor,
                                               const Quad<Scalar>& quad) {
   OBLONG_UNROLL
-  for (int i = 0; i < 4; ++i) sum.at[i] += factor * quad.at[i];
+  for (int i = 0; i < 4; ++i) multiply_add(sum.at[i], factor, quad.at[i]);
 }
 
 /// `from` must be quad-aligned.
@@ -49,7 +49,7 @@ KOKKOS_FORCEINLINE_FUNCTION void stream_quad(Scalar* to, const Quad<Scalar>& qua
   } else
 #endif
   {
-    for (int i = 0; i < 4; ++i) to[i] = quad.at[i];
+    *reinterpret_cast<Quad<Scalar>*>(to) = quad;
   }
 }
 

@@ -34,6 +34,16 @@ OBLONG_DEVICE std::uint32_t scratch_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
+template <class T>
+OBLONG_DEVICE T read_scratch(std::uint32_t address) {
+  return *static_cast<const T*>(__cvta_shared_to_generic(address));
+}
+
+template <class T>
+OBLONG_DEVICE void write_scratch(std::uint32_t address, const T& value) {
+  *static_cast<T*>(__cvta_shared_to_generic(address)) = value;
+}
+
 /// The team's scratch, at an address that the compiler knows to be uniform.
 template <class Scratch, class Member>
 OBLONG_DEVICE Scratch& uniform_scratch(const Member& team) {
@@ -43,6 +53,11 @@ OBLONG_DEVICE Scratch& uniform_scratch(const Member& team) {
 
 /// Loads of memory that nothing writes while the kernel runs.
 OBLONG_DEVICE float read_only(const float* from) { return __ldg(from); }
+OBLONG_DEVICE void read_only_pair(const float* from, float& first, float& second) {
+  const float2 v = __ldg(reinterpret_cast<const float2*>(from));
+  first = v.x;
+  second = v.y;
+}
 OBLONG_DEVICE Quad<float> read_only_quad(const float* from) {
   const float4 v = __ldg(reinterpret_cast<const float4*>(from));
   return {{v.x, v.y, v.z, v.w}};

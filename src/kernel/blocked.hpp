@@ -1,9 +1,10 @@
 // The general variant: each tile of C is summed over k by one team.
 #pragma once
 
-#include "kernel/wgmma_kernels.hpp"
+#include "kernel/hopper_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "plan/plan.hpp"
+#include "problem/lower.hpp"
 
 namespace oblong::detail {
 
@@ -29,13 +30,16 @@ void launch_blocked(const char* label, const Space& space, const Problem<Scalar>
   // About the root of the teams that run at once: they then cover a square of C, which has the
   // fewest lines of A and B to keep in the cache.
   constexpr int band = 12;
-  const Tiling<Scalar> tiling(problem, plan.tile.m, plan.tile.n, plan.slice_k, band);
-  if constexpr (has_wgmma_kernels<Space>) {
-    if (plan.engine == Engine::wgmma) {
-      return launch_wgmma_blocked(label, space, lesser(plan.teams, tiling.parts()), tiling);
+  const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem, plan.tile.m,
+                              plan.tile.n, plan.slice_k, band);
+  if constexpr (has_hopper_kernels<Space>) {
+    if (plan.engine == Engine::dmma) return launch_dmma_blocked(label, space, plan, tiling);
+    if constexpr (is_single<Scalar>) {
+      if (plan.engine == Engine::wgmma) return launch_wgmma_blocked(label, space, plan, tiling);
     }
   }
-  launch_teams(label, space, tiling.parts(), Blocked<PortableLoop<Space, Scalar>>{tiling});
+  launch_teams(label, space, tiling.parts(),
+               Blocked<typename Portable<Space, Scalar>::Loop>{tiling});
 }
 
 }  // namespace oblong::detail

@@ -1,25 +1,28 @@
 // The blocked variant on Hopper's tensor cores. A team takes every league_size-th part.
 #include "arch/whole_program.hpp"
 //
-#include "kernel/wgmma_kernels.hpp"
+#include "arch/scalars.hpp"
+#include "kernel/hopper_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "mainloop/wgmma_ring.hpp"
 #include "tile/wgmma_epilogue.hpp"
 
 namespace oblong::detail {
 
+template <class Scalar>
 class BlockedWgmma {
-  static constexpr int rows_per_warpgroup = 64;
-  static_assert(wgmma_tile.m == 2 * rows_per_warpgroup && wgmma_tile.n == stage_columns &&
-                wgmma_tile.k == chunk_k);
-  using Recompute = FmaLoop<float, rows_per_warpgroup, stage_columns, 16, warpgroup_size>;
+  static constexpr int rows_per_warpgroup = 4 * fragment_rows<Scalar>;
+  static_assert(wgmma_tile.m == multiplying_warps * fragment_size &&
+                wgmma_tile.n == stage_columns && wgmma_tile.k == chunk_k);
+  using Recompute =
+      FmaLoop<Scalar, rows_per_warpgroup, stage_columns, 16 / reals_in<Scalar>, warpgroup_size>;
   using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
 
  public:
   struct Scratch {
     union {
       RingStages stages;
-      Recompute::Scratch recompute[2];
+      typename Recompute::Scratch recompute[2];
     };
     RingBarriers barriers;
     Place places[most_tiles_per_team];    // by turn
@@ -28,7 +31,7 @@ class BlockedWgmma {
   static constexpr int threads = 3 * warpgroup_size;
   static constexpr int teams_per_multiprocessor = 1;
 
-  explicit BlockedWgmma(const Tiling<float>& tiling) : tiling_(tiling) {}
+  explicit BlockedWgmma(const Tiling<Scalar>& tiling) : tiling_(tiling) {}
 
   OBLONG_DEVICE void operator()(const Member& team) const {
     Scratch& scratch = uniform_scratch<Scratch>(team);
@@ -51,16 +54,19 @@ class BlockedWgmma {
 
  private:
   OBLONG_DEVICE void stage_b(Scratch& scratch, int turns, int warp, int lane) const {
-    const Input<float>& b = tiling_.problem().b;
-    const bool whole_quads = has_aligned_quads(b, b.k_stride) && tiling_.problem().shape.n % 4 == 0;
-    if (b.line_stride == 1 && whole_quads) {
-      stage_b_with<RowStager<Access::vector>>(scratch, turns, warp, lane);
-    } else if (b.line_stride == 1) {
-      stage_b_with<RowStager<Access::contiguous>>(scratch, turns, warp, lane);
-    } else if (access_along_k(b) == Access::vector) {
+    const Input<Scalar>& b = tiling_.problem().b;
+    if constexpr (!is_complex<Scalar>) {
+      if (b.line_stride == 1) {
+        return has_aligned_bundles<4>(b.data,
+                                      b.k_stride | b.batch_stride | tiling_.problem().shape.n)
+                   ? stage_b_with<RowStager<Access::vector>>(scratch, turns, warp, lane)
+                   : stage_b_with<RowStager<Access::contiguous>>(scratch, turns, warp, lane);
+      }
+    }
+    if (access_along_k(b) == Access::vector) {
       stage_b_with<ColumnStager<Access::vector>>(scratch, turns, warp, lane);
     } else {
-      stage_b_with<ColumnStager<Access::strided>>(scratch, turns, warp, lane);
+      stage_b_with<ColumnStager<strided_access<Scalar>>>(scratch, turns, warp, lane);
     }
   }
 
@@ -73,26 +79,26 @@ class BlockedWgmma {
     }
   }
 
-  // The two warpgroups own 64 rows each, and each votes on its rows before it stores any: with a
-  // beta, a store would destroy what recomputing needs. Rows that lose wait until the ring is done
-  // with the scratch.
+  // The two warpgroups own half the rows each, and each votes on its rows before it stores any:
+  // with a beta, a store would destroy what recomputing needs. Rows that lose wait until the ring
+  // is done with the scratch.
   OBLONG_DEVICE void multiply(Scratch& scratch, int turns, int warp, int lane) const {
     const int half = warp / 4;
     const Warpgroup warpgroup{1 + half, warp % 4 * warp_size + lane};
-    RingMultiplier multiplier(scratch.stages, scratch.barriers, access_along_k(tiling_.problem().a),
-                              warp * fragment_size, lane);
+    RingMultiplier<Scalar> multiplier(scratch.stages, scratch.barriers, tiling_.problem(),
+                                      warp * fragment_rows<Scalar>, lane);
     std::uint32_t spoiled = 0;
     multiplier.start(tiling_.part(scratch.places[0]).a);
     for (int turn = 0; turn < turns; ++turn) {
-      RingMultiplier::Sums sums = {};
+      typename RingMultiplier<Scalar>::Sums sums = {};
       TinyWatch watch;
       multiplier.multiply(sums, watch);
       if (turn + 1 < turns) multiplier.start(tiling_.part(scratch.places[turn + 1]).a);
       if (warpgroup.any(watch.saw_tiny() || scratch.tiny_b[turn][lane % 4] || out_of_range(sums))) {
         spoiled |= 1U << turn;
       } else {
-        finish_fragment(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_size), lane,
-                        sums);
+        finish_fragment(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_rows<Scalar>),
+                        lane, sums);
       }
     }
 
@@ -104,12 +110,16 @@ class BlockedWgmma {
     }
   }
 
-  Tiling<float> tiling_;
+  Tiling<Scalar> tiling_;
 };
 
-void launch_wgmma_blocked(const char* label, const Kokkos::Cuda& space, int teams,
-                          const Tiling<float>& tiling) {
-  launch_teams(label, space, teams, BlockedWgmma(tiling));
+template <class Scalar>
+void launch_wgmma_blocked(const char* label, const Kokkos::Cuda& space, const Plan& plan,
+                          const Tiling<Scalar>& tiling) {
+  launch_teams(label, space, lesser(plan.teams, tiling.parts()), BlockedWgmma<Scalar>(tiling));
 }
+
+#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_HOPPER_LAUNCH(launch, Scalar);
+OBLONG_FOR_EACH_SINGLE(OBLONG_INSTANTIATE, launch_wgmma_blocked)
 
 }  // namespace oblong::detail

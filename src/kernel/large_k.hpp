@@ -6,20 +6,62 @@
 
 namespace oblong::detail {
 
+/// One thread for each element of C.
 template <class Scalar>
 struct AddSlices {
-  Problem<Scalar> problem;
-  Output<Scalar> partial;
+  // Adding a hundred slices in float would double the product's error.
+  using Wide = typename Common<Scalar, double>::Type;
+  Shape shape;
+  Output<Scalar> partial, c;
+  Scalar alpha, beta;
   int slices;
 
   KOKKOS_FUNCTION void operator()(Index element) const {
-    const Element at = locate(problem.shape, element);
-    const Scalar* first = &element_of(partial, {at.batch * slices, at.row, at.col});
-    // Adding a hundred slices in float would double the product's error.
-    double sum = 0;
-    for (int slice = 0; slice < slices; ++slice) sum += first[slice * partial.batch_stride];
-    finish_element(element_of(problem.c, at), problem.alpha, static_cast<Scalar>(sum),
-                   problem.beta);
+    const Element at = locate(shape, element);
+    finish(at, add(at, 0, 1));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Wide add(const Element& at, int first, int step) const {
+    const Scalar* parts = &element_of(partial, {at.batch * slices, at.row, at.col});
+    Wide sum{};
+    for (int slice = first; slice < slices; slice += step) {
+      sum += convert<Wide>(parts[slice * partial.batch_stride]);
+    }
+    return sum;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Element& at, const Wide& sum) const {
+    finish_element(element_of(c, at), alpha, convert<Scalar>(sum), beta);
+  }
+};
+
+/// Several of a GPU's threads for each element, since one would wait for load after load.
+template <class Scalar>
+struct AddManySlices {
+  static constexpr int fewest_slices = 48;
+  static constexpr int elements = 16, groups = 16;
+  struct Scratch {
+    typename AddSlices<Scalar>::Wide sums[groups][elements];
+  };
+  static constexpr int threads = elements * groups;
+  static constexpr int teams_per_multiprocessor = 4;
+
+  AddSlices<Scalar> job;
+  Index count;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team) const {
+    auto& sums = team_scratch<Scratch>(team).sums;
+    const int mine = team.team_rank() % elements;
+    const int group = team.team_rank() / elements;
+    const Index element = Index{team.league_rank()} * elements + mine;
+    const Element at = locate(job.shape, lesser(element, count - 1));
+    auto sum = job.add(at, group, groups);
+    sums[group][mine] = sum;
+    team.team_barrier();
+    if (group > 0 || element >= count) return;
+    for (int other = 1; other < groups; ++other) sum += sums[other][mine];
+    job.finish(at, sum);
   }
 };
 
@@ -32,9 +74,19 @@ void launch_large_k(const Space& space, const Problem<Scalar>& problem, const Pl
   const Output<Scalar> partial{workspace, row_stride, 1, shape.m * row_stride};
   launch_blocked("oblong::large_k", space,
                  Problem<Scalar>{shape, problem.a, problem.b, partial, Scalar{1}, Scalar{0}}, plan);
+
+  constexpr const char* label = "oblong::large_k::add_slices";
   const auto slices = static_cast<int>(ceil_div(shape.k, plan.slice_k));
-  launch_range("oblong::large_k::add_slices", space, shape.batch * shape.m * shape.n,
-               AddSlices<Scalar>{problem, partial, slices});
+  const AddSlices<Scalar> job{shape, partial, problem.c, problem.alpha, problem.beta, slices};
+  const Index count = shape.batch * shape.m * shape.n;
+  if constexpr (!is_host<Space>) {
+    using Many = AddManySlices<Scalar>;
+    if (slices >= Many::fewest_slices) {
+      return launch_teams(label, space, static_cast<int>(ceil_div(count, Many::elements)),
+                          Many{job, count});
+    }
+  }
+  launch_range(label, space, count, job);
 }
 
 }  // namespace oblong::detail

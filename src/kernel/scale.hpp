@@ -11,7 +11,7 @@ struct Scale {
 
   KOKKOS_FUNCTION void operator()(Index element) const {
     Scalar& c = element_of(problem.c, locate(problem.shape, element));
-    c = problem.beta == Scalar{} ? Scalar{} : problem.beta * c;
+    c = problem.beta == Scalar{} ? Scalar{} : times(problem.beta, c);
   }
 };
 

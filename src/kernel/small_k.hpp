@@ -2,18 +2,20 @@
 // tiles of A past that panel.
 #pragma once
 
-#include "kernel/wgmma_kernels.hpp"
+#include "kernel/hopper_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "plan/plan.hpp"
+#include "problem/lower.hpp"
 
 namespace oblong::detail {
 
 template <class Loop>
 struct SmallK {
   using Scalar = typename Loop::Scalar;
+  static constexpr int panel_k = deepest_panel(sizeof(Scalar));
   struct Scratch {
     typename Loop::SlabA a;
-    typename Loop::SlabB panel[deepest_panel / Loop::tile_k];
+    typename Loop::SlabB panel[panel_k / Loop::tile_k];
   };
   static constexpr int threads = Loop::threads;
   static constexpr int teams_per_multiprocessor = 2;
@@ -43,7 +45,8 @@ struct SmallK {
                                       : part.a.from_line(Loop::tile_m),
                      rank);
         team.team_barrier();
-        sums.add_product(scratch.a, scratch.panel[slab], part.c, rank);
+        sums.add_product(scratch.a, scratch.panel[slab], part.a.k - slab * Loop::tile_k, part.c,
+                         rank);
       }
       sums.finish(part.c, rank);
     }
@@ -55,12 +58,17 @@ void launch_small_k(const Space& space, const Problem<Scalar>& problem, const Pl
   constexpr const char* label = "oblong::small_k";
   // Neighbouring teams write neighbouring columns, so that cache lines they share are filled soon.
   constexpr int band = 1;
-  const Tiling<Scalar> tiling(problem, plan.tiles_per_panel * plan.tile.m, plan.tile.n,
-                              plan.slice_k, band);
-  if constexpr (has_wgmma_kernels<Space>) {
-    if (plan.engine == Engine::wgmma) return launch_wgmma_small_k(label, space, plan.tile, tiling);
+  const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem,
+                              plan.tiles_per_panel * plan.tile.m, plan.tile.n, plan.slice_k, band,
+                              plan.seam);
+  if constexpr (has_hopper_kernels<Space>) {
+    if (plan.engine == Engine::dmma) return launch_dmma_small_k(label, space, plan, tiling);
+    if constexpr (is_single<Scalar>) {
+      if (plan.engine == Engine::wgmma) return launch_wgmma_small_k(label, space, plan, tiling);
+    }
   }
-  launch_teams(label, space, tiling.parts(), SmallK<PortableLoop<Space, Scalar>>{tiling});
+  launch_teams(label, space, tiling.parts(),
+               SmallK<typename Portable<Space, Scalar>::Loop>{tiling});
 }
 
 }  // namespace oblong::detail

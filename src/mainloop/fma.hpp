@@ -5,7 +5,7 @@
 // them all in turn, so both share every index.
 #pragma once
 
-#include "plan/tiles.hpp"
+#include "plan/plan.hpp"
 #include "tile/epilogue.hpp"
 #include "tile/slab.hpp"
 
@@ -63,22 +63,23 @@ struct FmaLoop {
   /// A thread's sums, from zero.
   class Sums {
    public:
-    KOKKOS_FORCEINLINE_FUNCTION void add_product(const SlabA& a, const SlabB& b,
+    /// The slabs hold zeros from `k` on.
+    KOKKOS_FORCEINLINE_FUNCTION void add_product(const SlabA& a, const SlabB& b, int k,
                                                  const Block<Scalar>& c, int rank) {
       for (int role = 0; role < roles; ++role) {
         const int lane = rank * roles + role;
-        // A thread that plays many lanes saves their time on a narrow C.
+        // A thread that plays many lanes saves their time on a narrow C or a short k.
         if (roles > 1 && (row_of(lane, 0) >= c.rows || col_of(lane, 0) >= c.cols)) continue;
-        lanes_[role] = plus_product(lanes_[role], a, b, lane);
+        lanes_[role] = plus_product(lanes_[role], a, b, roles > 1 ? lesser(k, K) : K, lane);
       }
     }
 
     KOKKOS_FORCEINLINE_FUNCTION void add(const Sums& other) {
       for (int role = 0; role < roles; ++role) {
         OBLONG_UNROLL
-        for (int i = 0; i < 2 * rows; ++i) {
-          add_multiple(lanes_[role].quads[i / 2][i % 2], Scalar{1},
-                       other.lanes_[role].quads[i / 2][i % 2]);
+        for (int i = 0; i < 8 * rows; ++i) {
+          lanes_[role].quads[i / 8][i / 4 % 2].at[i % 4] +=
+              other.lanes_[role].quads[i / 8][i / 4 % 2].at[i % 4];
         }
       }
     }
@@ -100,9 +101,9 @@ struct FmaLoop {
 
     // By value, so that a host compiler knows the sums are not in the slabs.
     KOKKOS_FORCEINLINE_FUNCTION static Lane plus_product(Lane sums, const SlabA& a, const SlabB& b,
-                                                         int lane) {
+                                                         int depth, int lane) {
       OBLONG_UNROLL
-      for (int k = 0; k < K; ++k) {
+      for (int k = 0; k < depth; ++k) {
         const Quad<Scalar> left = b.quad(k, col_of(lane, 0));
         const Quad<Scalar> right = b.quad(k, col_of(lane, 1));
         OBLONG_UNROLL
@@ -121,12 +122,13 @@ struct FmaLoop {
     Lane lanes_[roles] = {};
   };
 
-  /// Terms are summed in runs of this many, and then the runs, which keeps long sums accurate.
-  static constexpr int run = 128;
+  /// Single-precision terms are summed in runs of this many, and then the runs, which keeps long
+  /// sums accurate.
+  static constexpr int run = sizeof(RealOf<Scalar>) == sizeof(float) ? 128 : longest_run;
 
   /// Multiplies the part's first M rows and finishes them. All `Threads` of the group must call.
   /// `OneRun` promises that k is at most `run`, which halves the registers needed.
-  template <bool OneRun = false, class Group>
+  template <bool OneRun = run == longest_run, class Group>
   KOKKOS_FORCEINLINE_FUNCTION static void multiply(const Group& group, Scratch& scratch,
                                                    const Part<Scalar>& part) {
     const int rank = group.rank();
@@ -148,7 +150,7 @@ struct FmaLoop {
         a_shares.fetch(a, rank);
         b_shares.fetch(b, rank);
         group.barrier();
-        sums.add_product(scratch.a, scratch.b, part.c, rank);
+        sums.add_product(scratch.a, scratch.b, a.k + K, part.c, rank);
       }
       return sums;
     };
@@ -162,8 +164,9 @@ struct FmaLoop {
 
 /// The loop that the portable kernels use on a space.
 template <class Space, class Scalar>
-using PortableLoop =
-    std::conditional_t<is_host<Space>, FmaLoop<Scalar, host_tile.m, host_tile.n, host_tile.k, 1>,
-                       FmaLoop<Scalar, gpu_tile.m, gpu_tile.n, gpu_tile.k, fma_lanes>>;
+struct Portable {
+  static constexpr Tile tile = portable_tile(is_host<Space>, sizeof(Scalar));
+  using Loop = FmaLoop<Scalar, tile.m, tile.n, tile.k, is_host<Space> ? 1 : fma_lanes>;
+};
 
 }  // namespace oblong::detail

@@ -50,15 +50,16 @@ class RingFiller {
 
   /// Stages a tile of B. `tiny` says whether this warp saw a tiny value, before its last stage is
   /// handed over.
-  template <class Stager>
-  OBLONG_DEVICE void fill(const Window<float>& b, bool& tiny) {
-    const Window<float> mine = b.from_k(warp_ / 2 * fragment_size);
+  template <class Stager, class Scalar>
+  OBLONG_DEVICE void fill(const Window<Scalar>& b, bool& tiny) {
+    const Window<Scalar> mine = b.from_k(warp_ / 2 * fragment_size / reals_in<Scalar>);
+    const int last = last_chunk_start(as_floats(b).k);
     Stager stager(mine, warp_ % 2, lane_);
-    stager.load_until(last_chunk_start(b.k), mine.k);
+    stager.load_until(last, as_floats(mine).k);
     TinyWatch watch;
     StageShare share;
     OBLONG_NO_UNROLL
-    for (int left = uniform(last_chunk_start(b.k)); left > 0; left -= chunk_k) {
+    for (int left = uniform(last); left > 0; left -= chunk_k) {
       stager.split(share, watch);
       stager.load_next();
       hand_over(stager, share);
@@ -87,20 +88,26 @@ class RingFiller {
   RingPlace place_;
 };
 
-/// Sums one warp's 16 rows of a tile, from `row` on. A warpgroup's four warps call together.
+/// Sums one warp's rows of a tile, from `row` on. A warpgroup's four warps call together.
+template <class Scalar>
 class RingMultiplier {
  public:
   using Sums = float[stage_columns / 2];
 
-  OBLONG_DEVICE RingMultiplier(const RingStages& stages, RingBarriers& barriers, Access way,
-                               int row, int lane)
-      : stages_(stages), barriers_(barriers), way_(way), row_(row), lane_(lane) {}
+  OBLONG_DEVICE RingMultiplier(const RingStages& stages, RingBarriers& barriers,
+                               const Problem<Scalar>& problem, int row, int lane)
+      : stages_(stages),
+        barriers_(barriers),
+        splitter_(problem),
+        way_(access_along_k(problem.a)),
+        row_(row),
+        lane_(lane) {}
 
   /// Starts the first loads of a tile. Other work can then hide their latency.
-  OBLONG_DEVICE void start(const Window<float>& a) {
+  OBLONG_DEVICE void start(const Window<Scalar>& a) {
     loader_ = FragmentLoader::of_rows(a, row_, lane_);
-    left_ = uniform(last_chunk_start(a.k));
-    loader_.load_all(raw_, left_, a.k, way_);
+    left_ = uniform(last_chunk_start(as_floats(a).k));
+    loader_.template load_all<Scalar>(raw_, left_, as_floats(a).k, way_);
   }
 
   /// Adds the product of the tile that was started.
@@ -108,12 +115,12 @@ class RingMultiplier {
     Sums chunk_sums = {};
     if (way_ == Access::vector) {
       multiply_and_load<Access::vector>(sums, chunk_sums, watch);
-    } else if (way_ == Access::contiguous) {
+    } else if (!is_complex<Scalar> && way_ == Access::contiguous) {
       multiply_and_load<Access::contiguous>(sums, chunk_sums, watch);
     } else {
-      multiply_and_load<Access::strided>(sums, chunk_sums, watch);
+      multiply_and_load<strided_access<Scalar>>(sums, chunk_sums, watch);
     }
-    const Pieces a[2] = {raw_[0].split(watch), raw_[1].split(watch)};
+    const Pieces a[2] = {splitter_.split(raw_[0], watch), splitter_.split(raw_[1], watch)};
     add_chunk(sums, chunk_sums, a);
   }
 
@@ -125,7 +132,7 @@ class RingMultiplier {
       Pieces a[2];
       OBLONG_UNROLL
       for (int half = 0; half < 2; ++half) {
-        a[half] = raw_[half].split(watch);
+        a[half] = splitter_.split(raw_[half], watch);
         raw_[half] = loader_.load<Way>(half * fragment_size);
       }
       loader_.skip(chunk_k, Way);
@@ -156,6 +163,7 @@ class RingMultiplier {
 
   const RingStages& stages_;
   RingBarriers& barriers_;
+  RowSplitter<Scalar> splitter_;
   Access way_;
   int row_, lane_, left_;
   RingPlace place_;

@@ -13,14 +13,16 @@ std::string counted(Index count, const char* one, const char* many) {
 std::string reason_for(const Shape& shape, const Plan& plan) {
   if (plan.variant == Variant::none) return "C is empty";
   if (plan.variant == Variant::scale) return "k is 0, so C is only scaled by beta";
+  if (plan.variant == Variant::generic) return "the library holds no kernels for these scalars";
   if (plan.variant == Variant::small_k) {
     return "all of k fits in scratch, so one operand's panel stays there and C is streamed";
   }
-  const Index tiles = ceil_div(shape.m, plan.tile.m) * ceil_div(shape.n, plan.tile.n);
+  const Index tiles = ceil_div(plan.swapped ? shape.n : shape.m, plan.tile.m) *
+                      ceil_div(plan.swapped ? shape.m : shape.n, plan.tile.n);
   return "C has " + counted(tiles, "tile", "tiles") +
          (plan.variant == Variant::large_k
               ? ", which would leave processors idle, so k is split over teams"
-              : ", k is too long for scratch, and splitting it would not pay");
+              : ", and neither splitting k nor keeping all of it in scratch would pay");
 }
 
 }  // namespace
@@ -35,6 +37,8 @@ const char* name_of(Variant variant) {
       return "large_k";
     case Variant::small_k:
       return "small_k";
+    case Variant::generic:
+      return "generic";
     case Variant::none:
       break;
   }
@@ -47,11 +51,11 @@ Explanation describe(const Lowered& lowered, const Plan& plan, const Device& dev
   result.variant = name_of(plan.variant);
   result.reason = reason_for(shape, plan);
   result.device = device.name;
-  result.tensor_cores = plan.engine == Engine::wgmma;
+  result.tensor_cores = plan.engine == Engine::wgmma || plan.engine == Engine::dmma;
   result.m = lowered.transposed ? shape.n : shape.m;
   result.n = lowered.transposed ? shape.m : shape.n;
   result.k = shape.k;
-  result.transposed = lowered.transposed;
+  result.transposed = lowered.transposed != plan.swapped;
   result.tile_m = plan.tile.m;
   result.tile_n = plan.tile.n;
   result.tile_k = plan.tile.k;
@@ -69,11 +73,12 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
   const Explanation& e = explanation;
   out << e.m << " x " << e.n << " x " << e.k << " on " << e.device << ": " << e.variant << '\n'
       << "  why:   " << e.reason << '\n';
-  if (e.teams == 0) return out;
-  out << "  how:   " << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of "
-      << e.tile_m << " x " << e.tile_n << " x " << e.tile_k
-      << (e.transposed ? " of the transposed product, " : ", ") << counted(e.teams, "team", "teams")
-      << '\n';
+  if (e.teams > 0) {
+    out << "  how:   " << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of "
+        << e.tile_m << " x " << e.tile_n << " x " << e.tile_k
+        << (e.transposed ? " of the transposed product, " : ", ")
+        << counted(e.teams, "team", "teams") << '\n';
+  }
   if (e.slices > 1 || e.passes > 1) {
     out << "  k in:  " << counted(e.slices, "slice", "slices") << ", "
         << counted(e.passes, "pass", "passes") << ", " << e.workspace_bytes

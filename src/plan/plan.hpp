@@ -1,22 +1,26 @@
 // Chooses a kernel and its grid from the shape and the device.
 #pragma once
 
+#include <oblong/detail/problem.hpp>
+#include <oblong/options.hpp>
 #include <optional>
+#include <vector>
 
 #include "plan/tiles.hpp"
-#include "problem/problem.hpp"
 
 namespace oblong::detail {
 
-enum class Variant { none, scale, blocked, large_k, small_k };
+enum class Variant { none, scale, blocked, large_k, small_k, generic };
 
 /// The hardware that a kernel's main loop is written for.
-enum class Engine { host_fma, gpu_fma, wgmma };
+enum class Engine { host_fma, gpu_fma, wgmma, dmma };
+
+enum class Hardware { host, gpu, hopper };
 
 struct Device {
   const char* name;
-  /// The best engine that the device can run and the library was built with.
-  Engine engine;
+  /// The best that the device is and the library was built for.
+  Hardware hardware;
   int multiprocessors;
 };
 
@@ -28,32 +32,49 @@ inline constexpr int host_multiprocessors = 64;
 /// which keeps a million positive terms within 2e-5.
 inline constexpr int longest_run = 16384;
 
-inline constexpr Index most_workspace_bytes = Index{32} << 20;
+inline constexpr auto most_workspace_bytes = static_cast<Index>(max_workspace_bytes);
 
 struct Request {
   Shape shape;
-  Index scalar_bytes;
+  ScalarKind scalar;
   bool tensor_cores = true;
-  /// For tests: consider this variant only.
-  std::optional<Variant> forced = std::nullopt;
+  /// Whether neighbours along k are neighbours in memory.
+  bool a_along_k = true, b_along_k = true;
+  /// Whether each row of C starts a sector of 32 bytes.
+  bool c_aligned = true;
 };
+
+Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores);
 
 struct Plan {
   Variant variant = Variant::none;
   Engine engine = Engine::host_fma;
   Tile tile{};
+  /// Which of the sizes that the kernel is compiled for.
+  int size = 0;
+  /// Whether the kernel takes the problem transposed. The tile is then of that.
+  bool swapped = false;
   int teams = 0;
   /// Small k: the tiles, one below the other, that a team streams past its panel.
   int tiles_per_panel = 1;
+  /// Small k: the columns that neighbouring panels have in common; see Block.
+  int seam = 0;
   /// Each pass sums up to `slices` runs of `slice_k` terms at once, and adds them into C.
   int slices = 1;
   int slice_k = 0;
   Index passes = 1;
   Index workspace_bytes = 0;
+  /// By the planner's model, to rank plans.
+  double nanoseconds = 0;
 };
 
-/// Empty if no kernel can take the request: its tiles outnumber a league, or the forced variant
-/// does not fit.
+/// Empty if the tiles outnumber a league.
 std::optional<Plan> make_plan(const Request& request, const Device& device);
+
+/// Every plan that make_plan chooses among, for a product that has terms.
+std::vector<Plan> all_plans(const Request& request, const Device& device);
+
+/// For the generic kernel. With a `sum_bytes` of 0, k is not split.
+Plan make_generic_plan(const Shape& shape, Index sum_bytes, const Device& device);
 
 }  // namespace oblong::detail

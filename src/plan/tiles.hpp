@@ -1,7 +1,8 @@
 // The tile sizes that kernels are compiled for, shared with the planner's table.
 #pragma once
 
-#include "problem/problem.hpp"
+#include <oblong/detail/problem.hpp>
+#include <oblong/detail/scalar_kind.hpp>
 
 namespace oblong::detail {
 
@@ -9,12 +10,19 @@ struct Tile {
   int m, n, k;
 };
 
-// A host thread keeps 4 x 8 sums in its 16 vector registers. Serial has 32 KiB of scratch.
-inline constexpr Tile host_tile{64, 64, 32};
-// 128 threads with 8 x 8 sums each, so that two teams fit a multiprocessor's registers.
-inline constexpr Tile gpu_tile{64, 128, 16};
-// The deepest panel of B that the portable small-k kernel keeps in scratch.
-inline constexpr int deepest_panel = 64;
+/// A host thread keeps 4 x 8 sums, and Serial has 32 KiB of scratch. On a GPU, each of 128 threads
+/// keeps 8 x 8 floats or 4 x 8 wider sums, so that two teams fit a multiprocessor's registers.
+constexpr Tile portable_tile(bool host, int scalar_bytes) {
+  if (host) return {64, 64, 128 / scalar_bytes};
+  return {64, scalar_bytes == 4 ? 128 : 64, scalar_bytes == 16 ? 8 : 16};
+}
+/// The deepest panel of B that the portable small-k kernel keeps in scratch.
+constexpr int deepest_panel(int scalar_bytes) { return 256 / scalar_bytes; }
+
+/// The tensor cores take a complex product as a real one with twice the rows and twice the k.
+constexpr Tile tile_for(ScalarKind scalar, const Tile& real) {
+  return is_complex_kind(scalar) ? Tile{real.m / 2, real.n, real.k / 2} : real;
+}
 
 // Two warpgroups of 64 rows each. Sums leave the tensor cores every 32 values of k.
 inline constexpr Tile wgmma_tile{128, 128, 32};
@@ -25,10 +33,46 @@ inline constexpr Tile wgmma_panels[] = {{64, 128, 32}, {64, 128, 48}, {64, 96, 6
 // A wgmma team notes the tiles to recompute in the bits of one word.
 inline constexpr int most_tiles_per_team = 32;
 
+/// A team on the FP64 tensor cores. Each warp sums 16 real or 8 complex rows of `n` columns.
+struct DmmaTeam {
+  int warps, n;
+  /// Of k: in a stage of the blocked kernel, or in a panel.
+  int chunks;
+  int per_multiprocessor;
+};
+
+inline constexpr DmmaTeam dmma_teams[] = {{4, 8, 2, 4},   {4, 16, 1, 5}, {4, 32, 1, 4},
+                                          {4, 48, 1, 4},  {4, 64, 1, 3}, {4, 96, 1, 2},
+                                          {4, 128, 1, 2}, {8, 128, 1, 1}};
+inline constexpr DmmaTeam dmma_panel_teams[] = {
+    {4, 8, 4, 5}, {4, 16, 4, 5}, {4, 32, 8, 4}, {4, 64, 4, 3}};
+
+/// The bytes of each line that the FP64 kernels take at a time: one cache line.
+inline constexpr int dmma_chunk_bytes = 128;
+
+/// Single precision is widened to double only where a narrow or small C would waste most of a wgmma
+/// tile.
+constexpr bool dmma_takes(ScalarKind scalar, const DmmaTeam& team) {
+  return scalar == ScalarKind::float64 || scalar == ScalarKind::complex64 || team.n <= 64;
+}
+
+constexpr Tile dmma_tile(ScalarKind scalar, const DmmaTeam& team) {
+  return {team.warps * (is_complex_kind(scalar) ? 8 : 16), team.n,
+          team.chunks * dmma_chunk_bytes / bytes_of(scalar)};
+}
+
 constexpr Index ceil_div(Index x, Index y) { return (x + y - 1) / y; }
 constexpr Index round_up(Index x, Index y) { return ceil_div(x, y) * y; }
 
+/// The floats in a sector of memory.
+inline constexpr int seam_columns = 8;
+
+/// Of `width` columns each, of which neighbours have `seam` in common.
+constexpr Index blocks_across(Index n, int width, int seam) {
+  return n <= width ? 1 : ceil_div(n - seam, width - seam);
+}
+
 /// The distance between rows of partial sums in the workspace, which keeps them aligned.
-constexpr Index workspace_row_stride(Index n) { return round_up(n, 4); }
+constexpr Index workspace_row_stride(Index n) { return n < 4 ? n : round_up(n, 4); }
 
 }  // namespace oblong::detail

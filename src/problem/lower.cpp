@@ -1,6 +1,7 @@
 #include "problem/lower.hpp"
 
 #include <cctype>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <utility>
@@ -38,8 +39,8 @@ std::string strides_of(const Operand& operand) {
 
 // Whether the extents, and the distance in bytes from the first element to the last, fit an Index
 // with room to add several of them.
-bool span_fits(const Operand& operand, std::size_t scalar_bytes) {
-  const std::size_t most = std::numeric_limits<Index>::max() / 4 / scalar_bytes;
+bool span_fits(const Operand& operand) {
+  const std::size_t most = std::numeric_limits<Index>::max() / 4 / operand.element_bytes;
   if (operand.rows > most || operand.cols > most) return false;
   if (operand.rows == 0 || operand.cols == 0) return true;
   const auto fits = [most](std::size_t extent, std::size_t stride) {
@@ -50,7 +51,7 @@ bool span_fits(const Operand& operand, std::size_t scalar_bytes) {
 
 // The operand's elements, with the strides that mean nothing set to 0.
 Grid checked_grid(const Call& call, const char* role, const Operand& operand) {
-  if (!span_fits(operand, call.scalar_bytes)) {
+  if (!span_fits(operand)) {
     refuse(call, std::string("the span of ") + role + " overflows, with " + strides_of(operand));
   }
   const bool empty = operand.rows == 0 || operand.cols == 0;
@@ -58,7 +59,7 @@ Grid checked_grid(const Call& call, const char* role, const Operand& operand) {
     return Axis{static_cast<Index>(extent), empty || extent == 1 ? 0 : static_cast<Index>(stride)};
   };
   return {operand.data, axis(operand.rows, operand.row_stride),
-          axis(operand.cols, operand.col_stride), static_cast<Index>(call.scalar_bytes)};
+          axis(operand.cols, operand.col_stride), static_cast<Index>(operand.element_bytes)};
 }
 
 Grid transpose(Grid grid) {
@@ -96,8 +97,8 @@ void check_output(const Call& call, const Grid& a, const Grid& b, const Grid& c)
 
 Index stride_or_unit(const Axis& axis) { return axis.extent == 1 ? 1 : axis.stride; }
 
-Input<void> lines_of(const Grid& grid) {
-  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0};
+Input<void> lines_of(const Grid& grid, const char* mode) {
+  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0, *mode == 'C' || *mode == 'c'};
 }
 
 }  // namespace
@@ -115,17 +116,31 @@ Lowered lower(const Call& call, bool reads_inputs) {
     check_data(call, "B", b);
   }
 
-  b = transpose(b);
-  const bool transposed = c.rows.stride != 0 && c.rows.stride < c.cols.stride;
-  if (transposed) {
-    std::swap(a, b);
-    c = transpose(c);
+  Lowered lowered{{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
+                  lines_of(a, call.mode_a),
+                  lines_of(transpose(b), call.mode_b),
+                  {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
+                  !call.generic && c.rows.stride != 0 && c.rows.stride < c.cols.stride};
+  return lowered.transposed ? transposed(lowered) : lowered;
+}
+
+void check_workspace(const Call& call, const Options& options, Index needed) {
+  if (options.workspace == nullptr) {
+    refuse(call, "Options::workspace_bytes is set, but Options::workspace is a null pointer");
   }
-  return {{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
-          lines_of(a),
-          lines_of(b),
-          {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
-          transposed};
+  if (options.workspace_bytes < static_cast<std::size_t>(needed)) {
+    refuse(call, "the workspace has " + to_string(options.workspace_bytes) + " bytes but " +
+                     to_string(needed) + " are needed");
+  }
+  if (reinterpret_cast<std::uintptr_t>(options.workspace) % 16 != 0) {
+    refuse(call, "the workspace is not aligned to 16 bytes");
+  }
+  const Grid used{options.workspace, {1, 0}, {needed, 1}, 1};
+  for (const auto& [role, operand] : {std::pair("A", call.a), {"B", call.b}, {"C", call.c}}) {
+    if (overlap(used, checked_grid(call, role, operand))) {
+      refuse(call, std::string("the workspace shares memory with ") + role);
+    }
+  }
 }
 
 }  // namespace oblong::detail

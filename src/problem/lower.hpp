@@ -2,29 +2,35 @@
 #pragma once
 
 #include <oblong/detail/call.hpp>
-
-#include "problem/problem.hpp"
+#include <oblong/detail/problem.hpp>
+#include <oblong/options.hpp>
+#include <utility>
 
 namespace oblong::detail {
 
-/// A checked call, before its scalar type is put back.
-struct Lowered {
-  Shape shape;
-  Input<void> a, b;
-  Output<void> c;
-  /// Kernels store along rows, so a C that runs along columns is computed as C' = B' A'.
-  bool transposed;
-};
-
 /// Throws oblong::Error if the call is not a valid product. Without `reads_inputs`, as when alpha
 /// is zero, k becomes 0.
+///
+/// The compiled kernels store along rows, so for them a C that runs along columns is transposed.
 Lowered lower(const Call& call, bool reads_inputs);
+
+/// Throws oblong::Error unless the caller's own workspace has `needed` bytes that a call can use.
+void check_workspace(const Call& call, const Options& options, Index needed);
+
+/// The same product as C' = B' A'.
+template <class Product>
+Product transposed(Product product) {
+  std::swap(product.shape.m, product.shape.n);
+  std::swap(product.a, product.b);
+  std::swap(product.c.row_stride, product.c.col_stride);
+  return product;
+}
 
 template <class Scalar>
 Problem<Scalar> make_problem(const Lowered& lowered, Scalar alpha, Scalar beta) {
   const auto typed = [](const Input<void>& input) {
     return Input<Scalar>{static_cast<const Scalar*>(input.data), input.line_stride, input.k_stride,
-                         input.batch_stride};
+                         input.batch_stride, input.conjugate};
   };
   const Output<void>& c = lowered.c;
   return {lowered.shape,

@@ -2,7 +2,7 @@
 // disjoint blocks of one matrix interleave.
 #pragma once
 
-#include "problem/problem.hpp"
+#include <oblong/detail/problem.hpp>
 
 namespace oblong::detail {
 

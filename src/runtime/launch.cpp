@@ -1,11 +1,11 @@
 #include "runtime/launch.hpp"
 
+#include "arch/scalars.hpp"
 #include "arch/spaces.hpp"
 #include "kernel/blocked.hpp"
 #include "kernel/large_k.hpp"
 #include "kernel/scale.hpp"
 #include "kernel/small_k.hpp"
-#include "runtime/workspace.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -27,9 +27,10 @@ void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launc
 }  // namespace
 
 template <class Space, class Scalar>
-bool launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan) {
+void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan, void* workspace) {
   switch (plan.variant) {
     case Variant::none:
+    case Variant::generic:
       break;
     case Variant::scale:
       launch_scale(space, problem);
@@ -43,18 +44,16 @@ bool launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
       });
       break;
     case Variant::large_k:
-      const Workspace<Space> workspace(space, static_cast<std::size_t>(plan.workspace_bytes));
-      if (workspace.data() == nullptr) return false;
       for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
-        launch_large_k(space, pass, plan, static_cast<Scalar*>(workspace.data()));
+        launch_large_k(space, pass, plan, static_cast<Scalar*>(workspace));
       });
       break;
   }
-  return true;
 }
 
-#define OBLONG_INSTANTIATE(Space) \
-  template bool launch(const Space&, const Problem<float>&, const Plan&);
-OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE)
+#define OBLONG_INSTANTIATE(Space, Scalar) \
+  template void launch(const Space&, const Problem<Scalar>&, const Plan&, void*);
+#define OBLONG_INSTANTIATE_ON(Space) OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)
+OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)
 
 }  // namespace oblong::detail

@@ -5,9 +5,9 @@
 
 namespace oblong::detail {
 
-/// Returns false, with nothing queued, if there is no memory for the workspace.
-/// Compiled for every execution space that Kokkos enables.
+/// `workspace` holds the plan's workspace_bytes.
+/// Compiled for every execution space that Kokkos enables, and every tuned scalar.
 template <class Space, class Scalar>
-[[nodiscard]] bool launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan);
+void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan, void* workspace);
 
 }  // namespace oblong::detail

@@ -5,63 +5,55 @@
 #include <cstddef>
 #include <exception>
 #include <mutex>
+#include <oblong/options.hpp>
 #include <vector>
 
 #include "arch/kokkos.hpp"
 
 namespace oblong::detail {
 
-/// Valid for the work that is queued on the space during its lifetime.
+/// Valid for the work that is queued on the space during its lifetime. `bytes` is at most
+/// max_workspace_bytes.
 template <class Space>
 class Workspace {
  public:
-  Workspace(const Space& space, std::size_t bytes) : space_(space), buffer_(pool().take()) {
-    if (buffer_.bytes >= bytes) return;
-    release(buffer_);
+  Workspace(const Space& space, std::size_t /*bytes*/) : space_(space), data_(pool().take()) {
     try {
-      buffer_ = {Memory().allocate(label, bytes), bytes};
+      if (data_ == nullptr) data_ = Memory().allocate(label, max_workspace_bytes);
     } catch (const std::exception&) {
-      buffer_ = {};
+      data_ = nullptr;
     }
   }
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() {
-    if (buffer_.data == nullptr) return;
-    // The next call may be on another instance. On a host the work is already done.
-    space_.fence();
-    pool().give_back(buffer_);
+    if (data_ == nullptr) return;
+    // The next call may be on another instance.
+    if constexpr (launches_return_early<Space>) space_.fence();
+    pool().give_back(data_);
   }
 
   /// Null if there was no memory.
-  [[nodiscard]] void* data() const { return buffer_.data; }
+  [[nodiscard]] void* data() const { return data_; }
 
  private:
   using Memory = typename Space::memory_space;
   static constexpr const char* label = "oblong::workspace";
 
-  struct Buffer {
-    void* data = nullptr;
-    std::size_t bytes = 0;
-  };
-
-  static void release(const Buffer& buffer) {
-    if (buffer.data != nullptr) Memory().deallocate(label, buffer.data, buffer.bytes);
-  }
-
-  // Never holds more buffers than there were calls at one time.
+  // Never holds more buffers than there were calls at one time. All have the largest size, since
+  // freeing one to grow it would fence; on a host only the pages in use cost memory.
   class Pool {
    public:
-    Buffer take() {
+    void* take() {
       const std::lock_guard lock(mutex_);
-      if (!hooked_) Kokkos::push_finalize_hook([this] { clear(); });
+      if (!hooked_) at_finalize([this] { clear(); });
       hooked_ = true;
-      if (idle_.empty()) return {};
-      const Buffer buffer = idle_.back();
+      if (idle_.empty()) return nullptr;
+      void* buffer = idle_.back();
       idle_.pop_back();
       return buffer;
     }
-    void give_back(const Buffer& buffer) {
+    void give_back(void* buffer) {
       const std::lock_guard lock(mutex_);
       idle_.push_back(buffer);
     }
@@ -69,13 +61,13 @@ class Workspace {
    private:
     void clear() {
       const std::lock_guard lock(mutex_);
-      for (const Buffer& buffer : idle_) release(buffer);
+      for (void* buffer : idle_) Memory().deallocate(label, buffer, max_workspace_bytes);
       idle_.clear();
       hooked_ = false;
     }
 
     std::mutex mutex_;
-    std::vector<Buffer> idle_;
+    std::vector<void*> idle_;
     bool hooked_ = false;
   };
 
@@ -86,7 +78,7 @@ class Workspace {
   }
 
   const Space& space_;
-  Buffer buffer_;
+  void* data_;
 };
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -106,6 +98,15 @@ class Workspace<Kokkos::Cuda> {
   cudaStream_t stream_;
   void* data_ = nullptr;
 };
+
+/// Whether a kernel on the device can write there.
+bool can_reach(const Kokkos::Cuda& space, const void* memory);
 #endif
+
+/// Other spaces cannot tell.
+template <class Space>
+bool can_reach(const Space& /*space*/, const void* /*memory*/) {
+  return true;
+}
 
 }  // namespace oblong::detail

@@ -19,7 +19,7 @@ class Pools {
     if (found != pools_.end()) return found->second;
     const cudaMemPool_t pool = create(device);
     if (pool == nullptr) return nullptr;
-    if (pools_.empty()) Kokkos::push_finalize_hook([this] { clear(); });
+    if (pools_.empty()) at_finalize([this] { clear(); });
     return pools_[device] = pool;
   }
 
@@ -63,6 +63,13 @@ Workspace<Kokkos::Cuda>::Workspace(const Kokkos::Cuda& space, std::size_t bytes)
 
 Workspace<Kokkos::Cuda>::~Workspace() {
   if (data_ != nullptr) cudaFreeAsync(data_, stream_);
+}
+
+bool can_reach(const Kokkos::Cuda& space, const void* memory) {
+  cudaPointerAttributes attributes{};
+  cudaPointerGetAttributes(&attributes, memory);
+  if (attributes.type != cudaMemoryTypeUnregistered) return true;
+  return space.cuda_device_prop().pageableMemoryAccess != 0;
 }
 
 }  // namespace oblong::detail

@@ -21,11 +21,6 @@ KOKKOS_FORCEINLINE_FUNCTION Scalar& element_of(const Output<Scalar>& c, const El
   return c.data[at.batch * c.batch_stride + at.row * c.row_stride + at.col * c.col_stride];
 }
 
-template <class Scalar>
-KOKKOS_FORCEINLINE_FUNCTION void finish_element(Scalar& c, Scalar alpha, Scalar sum, Scalar beta) {
-  c = beta == Scalar{} ? alpha * sum : alpha * sum + beta * c;
-}
-
 /// What a caller knows of some quads in a row. The more, the fewer checks are compiled.
 enum class Fit {
   any,
@@ -42,7 +37,13 @@ class RowOfQuads {
         first_(block.data + row * block.row_stride + col * stride_),
         col_(col),
         cols_(row < block.rows ? block.cols : 0),
-        vector_(Known != Fit::any || (stride_ == 1 && is_quad_aligned(first_))) {}
+        vector_(Known != Fit::any || (stride_ == 1 && is_quad_aligned(first_))) {
+    const auto start = reinterpret_cast<std::uintptr_t>(block.data + row * block.row_stride);
+    const auto into_sector = static_cast<int>(start / sizeof(Scalar) % seam_columns);
+    const int skipped = block.left_seam ? seam_columns - into_sector : 0;
+    col_ -= skipped;
+    if (cols_ > 0) cols_ -= skipped + (block.right_seam ? into_sector : 0);
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load(int quad) const {
     if (is_vector(quad)) return load_quad(first_ + quad * Step);
@@ -74,7 +75,7 @@ class RowOfQuads {
 
   Index stride_;
   Scalar* first_;
-  int col_, cols_;
+  int col_, cols_;  // counted from the first column that this block stores
   bool vector_;
 };
 
@@ -84,14 +85,16 @@ KOKKOS_FORCEINLINE_FUNCTION void finish_quads(const Block<Scalar>& block, int ro
                                               Quad<Scalar> (&sums)[Count]) {
   const RowOfQuads<Scalar, Count, Step, Known> c(block, row, col);
   OBLONG_UNROLL
-  for (int i = 0; i < 4 * Count; ++i) sums[i / 4].at[i % 4] *= block.alpha;
+  for (int i = 0; i < 4 * Count; ++i)
+    sums[i / 4].at[i % 4] = times(block.alpha, sums[i / 4].at[i % 4]);
   if (block.beta != Scalar{}) {
     // All loads come before any store, so that their latencies overlap.
     Quad<Scalar> old[Count];
     OBLONG_UNROLL
     for (int quad = 0; quad < Count; ++quad) old[quad] = c.load(quad);
     OBLONG_UNROLL
-    for (int i = 0; i < 4 * Count; ++i) sums[i / 4].at[i % 4] += block.beta * old[i / 4].at[i % 4];
+    for (int i = 0; i < 4 * Count; ++i)
+      sums[i / 4].at[i % 4] += times(block.beta, old[i / 4].at[i % 4]);
   }
   OBLONG_UNROLL
   for (int quad = 0; quad < Count; ++quad) c.store(quad, sums[quad]);

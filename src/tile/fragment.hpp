@@ -1,6 +1,8 @@
 // Loads 16 lines by 16 values of k into a warp, in the order that the tensor cores take them.
+// A complex line counts as a real one of twice the length, its parts taking turns.
 #pragma once
 
+#include "arch/bundle.hpp"
 #include "tile/pieces.hpp"
 #include "tile/tiling.hpp"
 
@@ -9,17 +11,31 @@ namespace oblong::detail {
 inline constexpr int fragment_size = 16;
 
 /// How neighbours along one direction of an operand can be loaded.
-enum class Access { vector, contiguous, strided };
+enum class Access { vector, contiguous, strided, strided_pairs };
 
-/// Whether quads that start at multiples of four are aligned, given that they are contiguous.
-template <class Operand>
-OBLONG_DEVICE bool has_aligned_quads(const Operand& operand, Index across_stride) {
-  return is_quad_aligned(operand.data) && (across_stride | operand.batch_stride) % 4 == 0;
+template <class Scalar>
+inline constexpr Access strided_access =
+    is_complex<Scalar> ? Access::strided_pairs : Access::strided;
+
+template <class Scalar>
+OBLONG_DEVICE Access access_along_k(const Input<Scalar>& input) {
+  if (input.k_stride != 1) return strided_access<Scalar>;
+  if (has_aligned_bundles<4 / reals_in<Scalar>>(input.data,
+                                                input.line_stride | input.batch_stride)) {
+    return Access::vector;
+  }
+  return is_complex<Scalar> ? Access::strided_pairs : Access::contiguous;
 }
 
-OBLONG_DEVICE Access access_along_k(const Input<float>& input) {
-  if (input.k_stride != 1) return Access::strided;
-  return has_aligned_quads(input, input.line_stride) ? Access::vector : Access::contiguous;
+/// The k_stride of a complex window holds only between real parts, which is all that loaders use.
+template <class Scalar>
+OBLONG_DEVICE Window<float> as_floats(const Window<Scalar>& window) {
+  return {reinterpret_cast<const float*>(window.data),
+          window.line_stride * reals_in<Scalar>,
+          window.k_stride,
+          window.lines,
+          window.k * reals_in<Scalar>,
+          window.conjugate};
 }
 
 /// A lane's part of a fragment: four values of k from each of two lines.
@@ -37,6 +53,39 @@ struct RawFragment {
   }
 };
 
+/// Splits fragments of A. A complex row becomes the two real ones that give the product's real and
+/// imaginary part, and both conjugations are only signs in them.
+template <class Scalar>
+class RowSplitter {
+ public:
+  OBLONG_DEVICE explicit RowSplitter(const Problem<Scalar>& problem)
+      : real_signs_(problem.a.conjugate == problem.b.conjugate ? second_sign : 0),
+        imaginary_signs_((problem.a.conjugate ? first_sign : 0) |
+                         (problem.b.conjugate ? second_sign : 0)) {}
+
+  OBLONG_DEVICE Pieces split(const RawFragment& raw, TinyWatch& watch) const {
+    if constexpr (is_complex<Scalar>) {
+      Pieces pieces;
+      OBLONG_UNROLL
+      for (int pair = 0; pair < 4; pair += 2) {
+        pieces.set(pair, raw.lines[0].at[pair], raw.lines[0].at[pair + 1], watch);
+        OBLONG_UNROLL
+        for (auto& pairs : pieces.pairs) {
+          pairs[pair + 1] = swapped(pairs[pair]) ^ imaginary_signs_;
+          pairs[pair] ^= real_signs_;
+        }
+      }
+      return pieces;
+    } else {
+      return raw.split(watch);
+    }
+  }
+
+ private:
+  static constexpr Bf16Pair first_sign = 1U << 15, second_sign = 1U << 31;
+  Bf16Pair real_signs_, imaginary_signs_;
+};
+
 class FragmentLoader {
  public:
   FragmentLoader() = default;
@@ -51,21 +100,25 @@ class FragmentLoader {
     lines_[1] = first + lesser(second_line, window.lines - 1) * window.line_stride;
   }
 
-  /// Rows `row` to `row` + 15 of A.
-  OBLONG_DEVICE static FragmentLoader of_rows(const Window<float>& a, int row, int lane) {
-    return {a, row + lane / 4, row + lane / 4 + 8, lane};
+  /// A fragment's rows of A, from `row` on.
+  template <class Scalar>
+  OBLONG_DEVICE static FragmentLoader of_rows(const Window<Scalar>& a, int row, int lane) {
+    return {as_floats(a), row + lane / 4, row + lane / 4 + 8, lane};
   }
 
   /// The 16 values from `k` on, all inside the window.
   template <Access Way>
   OBLONG_DEVICE RawFragment load(int k) const {
-    const Index stride = Way == Access::strided ? k_stride_ : 1;
+    const Index stride = stride_for(Way);
     RawFragment raw;
     OBLONG_UNROLL
     for (int line = 0; line < 2; ++line) {
       const float* first = lines_[line] + k * stride;
       if constexpr (Way == Access::vector) {
         raw.lines[line] = read_only_quad(first);
+      } else if constexpr (Way == Access::strided_pairs) {
+        read_only_pair(first, raw.lines[line].at[0], raw.lines[line].at[1]);
+        read_only_pair(first + 2 * stride, raw.lines[line].at[2], raw.lines[line].at[3]);
       } else {
         OBLONG_UNROLL
         for (int i = 0; i < 4; ++i) raw.lines[line].at[i] = read_only(first + i * stride);
@@ -78,35 +131,40 @@ class FragmentLoader {
   template <Access Way>
   OBLONG_DEVICE RawFragment load_until(int k, int end) const {
     if (k + fragment_size <= end) return load<Way>(k);
-    const Index stride = Way == Access::strided ? k_stride_ : 1;
+    const Index stride = stride_for(Way);
     RawFragment raw{};
     OBLONG_UNROLL
     for (int i = 0; i < 8; ++i) {
-      read_only_if(k + i % 4 < end - first_k_, lines_[i / 4] + (k + i % 4) * stride,
+      const int part = Way == Access::strided_pairs ? i % 2 : 0;
+      read_only_if(k + i % 4 < end - first_k_, lines_[i / 4] + (k + i % 4 - part) * stride + part,
                    raw.lines[i / 4].at[i % 4]);
     }
     return raw;
   }
 
   /// One fragment after another from `k` on, with zeros from `end` on.
-  template <int Count>
+  template <class Scalar, int Count>
   OBLONG_DEVICE void load_all(RawFragment (&raw)[Count], int k, int end, Access way) const {
     if (way == Access::vector) {
       load_all_by<Access::vector>(raw, k, end);
-    } else if (way == Access::contiguous) {
+    } else if (!is_complex<Scalar> && way == Access::contiguous) {
       load_all_by<Access::contiguous>(raw, k, end);
     } else {
-      load_all_by<Access::strided>(raw, k, end);
+      load_all_by<strided_access<Scalar>>(raw, k, end);
     }
   }
 
   OBLONG_DEVICE void skip(int k, Access way) {
-    const Index distance = way == Access::strided ? k * k_stride_ : k;
+    const Index distance = k * stride_for(way);
     lines_[0] += distance;
     lines_[1] += distance;
   }
 
  private:
+  [[nodiscard]] OBLONG_DEVICE Index stride_for(Access way) const {
+    return way == Access::strided || way == Access::strided_pairs ? k_stride_ : 1;
+  }
+
   template <Access Way, int Count>
   OBLONG_DEVICE void load_all_by(RawFragment (&raw)[Count], int k, int end) const {
     OBLONG_UNROLL

@@ -48,21 +48,18 @@ class SlabShare {
                                          Slab<Scalar, Lines, K>& slab) const {
     constexpr int pitch = Slab<Scalar, Lines, K>::pitch;
     if (runs_along_k(window)) {
-      stash_every<line_step>(&slab.at[lane % K * pitch + lane / K]);
+      stash_every<line_step>(window, &slab.at[lane % K * pitch + lane / K]);
     } else {
-      stash_every<k_step * pitch>(&slab.at[lane / Lines * pitch + lane % Lines]);
+      stash_every<k_step * pitch>(window, &slab.at[lane / Lines * pitch + lane % Lines]);
     }
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static bool runs_along_k(const Window<Scalar>& window) {
-    return window.k_stride < window.line_stride || window.line_stride == 0;
-  }
-
   template <int Step>
-  KOKKOS_FORCEINLINE_FUNCTION void stash_every(Scalar* first) const {
+  KOKKOS_FORCEINLINE_FUNCTION void stash_every(const Window<Scalar>& window, Scalar* first) const {
     OBLONG_UNROLL
-    for (int i = 0; i < count; ++i) first[Index{i} * Step] = values_[i];
+    for (int i = 0; i < count; ++i)
+      first[Index{i} * Step] = conjugate_if(window.conjugate, values_[i]);
   }
 
   Scalar values_[count];

@@ -9,9 +9,12 @@ namespace oblong::detail {
 template <int N>
 class alignas(128) Stage {
  public:
-  /// Loads the columns that `set_fragment` expects for the 16 slots from `slot` on.
-  OBLONG_DEVICE static FragmentLoader loader(const Window<float>& b, int slot, int lane) {
-    return {b, column_in_slot(slot + lane / 4), column_in_slot(slot + lane / 4 + 8), lane};
+  /// Loads the columns that `set_fragment` expects for the 16 slots from `slot` on. Two complex
+  /// columns already make a wide store, so they keep their order.
+  template <class Scalar>
+  OBLONG_DEVICE static FragmentLoader loader(const Window<Scalar>& b, int slot, int lane) {
+    const auto column = [](int slot) { return is_complex<Scalar> ? slot : column_in_slot(slot); };
+    return {as_floats(b), column(slot + lane / 4), column(slot + lane / 4 + 8), lane};
   }
 
   /// Called by a whole warp.

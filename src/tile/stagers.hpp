@@ -13,7 +13,8 @@ inline constexpr int stage_columns = 128;
 inline constexpr int stager_step = 2 * fragment_size;
 using StageShare = Pieces[4];
 
-/// For a B whose rows are contiguous. A lane takes four columns and one half of the slots along k.
+/// For a real B whose rows are contiguous. A lane takes four columns and one half of the slots
+/// along k.
 template <Access Way>
 class RowStager {
  public:
@@ -87,7 +88,8 @@ class RowStager {
 template <Access Way>
 class ColumnStager {
  public:
-  OBLONG_DEVICE ColumnStager(const Window<float>& b, int warp, int lane)
+  template <class Scalar>
+  OBLONG_DEVICE ColumnStager(const Window<Scalar>& b, int warp, int lane)
       : first_slot_(warp * stage_columns / 2), lane_(lane) {
     OBLONG_UNROLL
     for (int i = 0; i < 4; ++i) {

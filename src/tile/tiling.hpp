@@ -1,9 +1,9 @@
 // Cuts a problem into numbered parts, and finds each part's operands.
 #pragma once
 
+#include <oblong/detail/problem.hpp>
 #include "arch/kokkos.hpp"
 #include "plan/tiles.hpp"
-#include "problem/problem.hpp"
 
 namespace oblong::detail {
 
@@ -13,14 +13,21 @@ struct Window {
   const Scalar* data;
   Index line_stride, k_stride;
   int lines, k;
+  bool conjugate;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Window from_line(int line) const {
-    return {data + line * line_stride, line_stride, k_stride, lines - line, k};
+    return {data + line * line_stride, line_stride, k_stride, lines - line, k, conjugate};
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Window from_k(int first) const {
-    return {data + first * k_stride, line_stride, k_stride, lines, k - first};
+    return {data + first * k_stride, line_stride, k_stride, lines, k - first, conjugate};
   }
 };
+
+/// Whether neighbours along k lie closer in memory than neighbouring lines.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION bool runs_along_k(const Window<Scalar>& window) {
+  return window.k_stride < window.line_stride || window.line_stride == 0;
+}
 
 /// A block of C, and what is to be done to it.
 template <class Scalar>
@@ -29,9 +36,20 @@ struct Block {
   Index row_stride, col_stride;
   int rows, cols;
   Scalar alpha, beta;
+  /// Whether the neighbour on that side also sums the nearest `seam_columns`. Each row then changes
+  /// hands at the start of a sector, so that no sector is written in parts.
+  bool left_seam = false, right_seam = false;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Block from_row(int row) const {
-    return {data + row * row_stride, row_stride, col_stride, rows - row, cols, alpha, beta};
+    return {data + row * row_stride,
+            row_stride,
+            col_stride,
+            rows - row,
+            cols,
+            alpha,
+            beta,
+            left_seam,
+            right_seam};
   }
 };
 
@@ -50,6 +68,7 @@ struct Part {
 struct Place {
   Index a, b, c;  // offsets of the first elements
   int rows, cols, k;
+  unsigned col_block;
 };
 
 /// Parts are numbered by block, then slice, then batch, so that teams that run together share
@@ -57,14 +76,17 @@ struct Place {
 template <class Scalar>
 class Tiling {
  public:
-  /// Blocks are numbered down `band` rows of them before moving right.
-  Tiling(const Problem<Scalar>& problem, int block_m, int block_n, int slice_k, int band)
+  /// Blocks are numbered down `band` rows of them before moving right. Neighbours across
+  /// have `seam` columns in common.
+  Tiling(const Problem<Scalar>& problem, int block_m, int block_n, int slice_k, int band,
+         int seam = 0)
       : problem_(problem),
         block_m_(block_m),
         block_n_(block_n),
+        step_n_(block_n - seam),
         slice_k_(slice_k),
         row_blocks_(static_cast<unsigned>(ceil_div(problem.shape.m, block_m))),
-        col_blocks_(static_cast<unsigned>(ceil_div(problem.shape.n, block_n))),
+        col_blocks_(static_cast<unsigned>(blocks_across(problem.shape.n, block_n, seam))),
         slices_(static_cast<unsigned>(ceil_div(problem.shape.k, slice_k))),
         band_(lesser(static_cast<unsigned>(band), row_blocks_)),
         parts_(static_cast<int>(problem.shape.batch * slices_ * row_blocks_ * col_blocks_)) {}
@@ -82,7 +104,7 @@ class Tiling {
     const unsigned height = lesser(band_, row_blocks_ - band_top);
 
     const Index row = Index{band_top + in_band % height} * block_m_;
-    const Index col = Index{in_band / height} * block_n_;
+    const Index col = Index{in_band / height} * step_n_;
     const Index first_k = Index{matrix % slices_} * slice_k_;
     const Index batch = matrix / slices_;
 
@@ -92,13 +114,14 @@ class Tiling {
             matrix * p.c.batch_stride + row * p.c.row_stride + col * p.c.col_stride,
             static_cast<int>(lesser<Index>(block_m_, p.shape.m - row)),
             static_cast<int>(lesser<Index>(block_n_, p.shape.n - col)),
-            static_cast<int>(lesser<Index>(slice_k_, p.shape.k - first_k))};
+            static_cast<int>(lesser<Index>(slice_k_, p.shape.k - first_k)),
+            in_band / height};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Part<Scalar> part(const Place& at) const {
     const Problem<Scalar>& p = problem_;
-    return {{p.a.data + at.a, p.a.line_stride, p.a.k_stride, at.rows, at.k},
-            {p.b.data + at.b, p.b.line_stride, p.b.k_stride, at.cols, at.k},
+    return {{p.a.data + at.a, p.a.line_stride, p.a.k_stride, at.rows, at.k, p.a.conjugate},
+            {p.b.data + at.b, p.b.line_stride, p.b.k_stride, at.cols, at.k, p.b.conjugate},
             {p.c.data + at.c, p.c.row_stride, p.c.col_stride, at.rows, at.cols, p.alpha, p.beta}};
   }
 
@@ -106,9 +129,18 @@ class Tiling {
     return part(place(number));
   }
 
+  /// For a kernel that may be given a seam. The others are spared the checks.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Part<Scalar> part_with_seams(int number) const {
+    const Place at = place(number);
+    Part<Scalar> seamed = part(at);
+    seamed.c.left_seam = step_n_ < block_n_ && at.col_block > 0;
+    seamed.c.right_seam = step_n_ < block_n_ && at.col_block + 1 < col_blocks_;
+    return seamed;
+  }
+
  private:
   Problem<Scalar> problem_;
-  int block_m_, block_n_, slice_k_;
+  int block_m_, block_n_, step_n_, slice_k_;
   unsigned row_blocks_, col_blocks_, slices_, band_;
   int parts_;
 };

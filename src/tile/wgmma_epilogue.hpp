@@ -3,6 +3,7 @@
 
 #include "arch/warp.hpp"
 #include "tile/epilogue.hpp"
+#include "tile/mma_epilogue.hpp"
 #include "tile/wgmma_maps.hpp"
 
 namespace oblong::detail {
@@ -45,7 +46,7 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
   const int col = lane % 4 * 4;
   Quad<float> values[quads];
   const bool full = c.rows >= 16 && c.cols == 16 * quads && c.col_stride == 1;
-  if (full && c.row_stride % 4 == 0 && is_quad_aligned(c.data)) {
+  if (full && !c.left_seam && !c.right_seam && c.row_stride % 4 == 0 && is_quad_aligned(c.data)) {
     OBLONG_UNROLL
     for (int half = 0; half < 2; ++half) {
       gather_row(sums, half, values);
@@ -69,6 +70,13 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
       finish_quads<16, Fit::any>(c, row, col - shift, shifted);
     }
   }
+}
+
+/// Finishes the block's first 8 rows.
+template <int Sums>
+OBLONG_DEVICE void finish_fragment(const Block<ComplexFloat>& c, int lane,
+                                   const float (&sums)[Sums]) {
+  finish_held(c, pairing_of(c), {{lane / 4}, {lane % 4 * 2, lane % 4 * 2 + 1}}, sums);
 }
 
 }  // namespace oblong::detail

@@ -2,7 +2,6 @@ oblong_add_tests(
   oblong_bench_tests
   SOURCES check_test.cpp command_line_test.cpp files_test.cpp turns_test.cpp
   LIBRARIES oblong_bench_kokkos oblong_test_main)
-target_include_directories(oblong_bench_tests PRIVATE ..)
 target_compile_definitions(
   oblong_bench_tests PRIVATE OBLONG_BENCH="$<TARGET_FILE:oblong_bench>"
                              OBLONG_RESULTS="${PROJECT_SOURCE_DIR}/perf_tests/results")

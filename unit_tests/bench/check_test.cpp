@@ -1,6 +1,7 @@
 // The benchmark's check passes right results and catches wrong ones.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <oblong/gemm.hpp>
 
@@ -10,26 +11,50 @@
 namespace oblong::bench {
 namespace {
 
-void multiply(const Operands& operands, float alpha = 1) {
+void multiply(const Operands& operands, double alpha = 1) {
   operands.reset_c();
   operands.pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
-                       float beta, const auto& C) { gemm(mode_a, mode_b, alpha, A, B, beta, C); });
+                       auto beta, const auto& C) {
+    gemm(mode_a, mode_b, static_cast<decltype(beta)>(alpha), A, B, beta, C);
+  });
 }
 
-TEST(Check, PassesEveryContenderInEveryLayoutAndMode) {
-  for (const char* layout : {"left", "right"}) {
-    for (const char* op : {"NN", "NT", "TN", "CC"}) {
-      const Shape shape{"", "", "float", layout, op, 37, 21, 2100, 1, -0.5};
-      const Operands operands(shape);
-      multiply(operands);
-      EXPECT_LT(operands.errors_of_c().overall, 2.5e-7) << layout << ' ' << op;
-      for (const Call& peer : {kokkos_kernels_gemm(operands), cublas_gemm(operands)}) {
-        if (!peer) continue;
-        operands.reset_c();
-        peer();
-        EXPECT_FALSE(breaks_usual_bound(shape, operands.errors_of_c())) << layout << ' ' << op;
+constexpr std::array types{"float", "double", "cfloat", "cdouble"};
+
+TEST(Check, PassesEveryContenderInEveryTypeLayoutAndMode) {
+  for (const char* type : types) {
+    for (const char* layout : {"left", "right"}) {
+      for (const char* op : {"NN", "NC", "TN", "CT"}) {
+        const Shape shape{"", "", type, layout, op, 37, 21, 2100, 1, -0.5};
+        SCOPED_TRACE(problem_of(shape));
+        const Operands operands(shape);
+        multiply(operands);
+        EXPECT_LT(operands.errors_of_c().overall, is_double(shape) ? 3e-15 : 2.5e-7);
+        for (const Call& peer : {kokkos_kernels_gemm(operands), cublas_gemm(operands)}) {
+          if (!peer) continue;
+          operands.reset_c();
+          peer();
+          EXPECT_FALSE(breaks_usual_bound(shape, operands.errors_of_c()));
+        }
       }
     }
+  }
+}
+
+// A product in double could not tell: its own error is larger.
+TEST(Check, SeesAFewRoundingsInDouble) {
+  const Operands operands({"", "", "double", "left", "NN", 40, 40, 3});
+  multiply(operands, 1 + 0x1p-48);
+  EXPECT_NEAR(operands.errors_of_c().overall, 0x1p-48, 0x1p-54);
+  EXPECT_TRUE(breaks_usual_bound(operands.shape, operands.errors_of_c()));
+}
+
+TEST(Check, CatchesADroppedConjugate) {
+  for (const char* type : {"cfloat", "cdouble"}) {
+    const Operands operands({"", "", type, "left", "CN", 9, 8, 3000});
+    operands.pass_to([](const char*, const char*, const auto& A, const auto& B, auto beta,
+                        const auto& C) { gemm("T", "N", 1, A, B, beta, C); });
+    EXPECT_TRUE(breaks_usual_bound(operands.shape, operands.errors_of_c()));
   }
 }
 
@@ -40,7 +65,7 @@ TEST(Check, CatchesOneWrongOrUnwrittenElement) {
     for (const int element : {0, 31234, 59999}) {
       multiply(operands);
       ASSERT_FALSE(breaks_usual_bound(shape, operands.errors_of_c()));
-      Kokkos::deep_copy(Kokkos::subview(operands.c.elements, element), planted);
+      Kokkos::deep_copy(Kokkos::View<float>(operands.c.data<float>() + element), planted);
       EXPECT_TRUE(breaks_usual_bound(shape, operands.errors_of_c())) << planted << ' ' << element;
     }
   }
@@ -62,7 +87,8 @@ TEST(Check, HoldsOblongToItsOwnPromises) {
 
 TEST(Check, PlantsTheTinyValueInEveryBlock) {
   const Operands operands({"", "", "float", "left", "NN", 70, 33, 40, 1, 0, 1e-36});
-  const auto a = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), operands.a.elements);
+  const auto a = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(),
+                                                     operands.a.as<float, Kokkos::LayoutLeft>());
   EXPECT_EQ(std::count(a.data(), a.data() + a.size(), 1e-36F), 3 * 2);
 }
 

@@ -3,11 +3,15 @@
 
 #include <cstdlib>
 
-#include "bench/folder.hpp"
+#include "summary.hpp"
+#include "support/folder.hpp"
 #include "table.hpp"
 
 namespace oblong::bench {
 namespace {
+
+using test::holds;
+using test::InFolder;
 
 class CommandLine : public InFolder {
  protected:
@@ -23,19 +27,19 @@ class CommandLine : public InFolder {
 };
 
 TEST_F(CommandLine, OneShapeIsSavedAndReplayed) {
-  ASSERT_EQ(run("--m 33 --n 20 --k 17 --type float --layout left --op TN --csv out.csv"), 0);
-  EXPECT_TRUE(holds(output, "33x20x17 TN left  small_k"));
-  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,float,left,TN,33,20,17,1,0,0,ok,small_k,"));
+  ASSERT_EQ(run("--m 33 --n 20 --k 17 --type cdouble --layout left --op TN --csv out.csv"), 0);
+  EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
+  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,cdouble,left,TN,33,20,17,1,0,0,,ok,"));
   ASSERT_EQ(run("--shapes out.csv --peers none"), 0);
-  EXPECT_TRUE(holds(output, "33x20x17 TN left  small_k"));
+  EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
   EXPECT_TRUE(holds(output, "Kokkos Kernels is not in this run"));
 }
 
 TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {
-  std::ofstream(path("in.csv")) << "m,n,k,type\n1e7,1e7,1,float\n2,2,2,double\n4,4,4,float\n";
+  std::ofstream(path("in.csv")) << "m,n,k,type\n1e7,1e7,1,float\n2,2,2,other\n4,4,4,float\n";
   ASSERT_EQ(run("--shapes in.csv"), 0);
   EXPECT_TRUE(holds(output, "skipped: needs 1.2e+06 GB"));
-  EXPECT_TRUE(holds(output, "skipped: oblong multiplies float only"));
+  EXPECT_TRUE(holds(output, "skipped: the benchmark has only the four tuned scalars"));
   EXPECT_TRUE(holds(output, "3/3"));
 }
 
@@ -49,6 +53,30 @@ TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
     EXPECT_TRUE(holds(output, message));
     EXPECT_FALSE(holds(output, "Limit"));
   }
+}
+
+TEST_F(CommandLine, OverheadIsTimedForEachScalar) {
+  ASSERT_EQ(run("--overhead"), 0);
+  EXPECT_TRUE(holds(output, "times an empty TeamPolicy launch"));
+  EXPECT_TRUE(holds(output, "cdouble"));
+}
+
+TEST(Summary, GivesTheMeanTheTotalOfCountedCallsAndTheTenWorst) {
+  std::vector<Result> results(21);
+  for (int i = 0; i < 20; ++i) {
+    results[i].shape.name = "row" + std::to_string(i) + "_";
+    results[i].shape.calls = i < 10 ? 3 : 1;
+    results[i].oblong.seconds = 1e-3;
+    results[i].cublas = Figures{i < 10 ? 8e-3 : 0.5e-3};
+  }
+  std::ostringstream text;
+  print_summary(text, results);
+  for (const char* part :
+       {"20 rows against cuBLAS: 2.00x", "40 counted calls take 40 ms with oblong and 245 ms",
+        "0.50x  row10_", "row19_"}) {
+    EXPECT_TRUE(holds(text.str(), part));
+  }
+  EXPECT_FALSE(holds(text.str(), "row9_"));
 }
 
 TEST(Table, MarksWrongResults) {

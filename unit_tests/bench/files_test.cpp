@@ -1,12 +1,15 @@
 // Shape files, suites and result files.
-#include "bench/folder.hpp"
 #include "result_file.hpp"
 #include "shape_file.hpp"
 #include "suites.hpp"
+#include "support/folder.hpp"
 #include "support/throws.hpp"
 
 namespace oblong::bench {
 namespace {
+
+using test::holds;
+using test::InFolder;
 
 ShapeCells only_row(const std::string& text) {
   const std::vector<Shape> shapes = parse_shapes("file", text);
@@ -15,10 +18,10 @@ ShapeCells only_row(const std::string& text) {
 }
 
 TEST(ShapeFile, ReadsEveryColumn) {
-  EXPECT_EQ(
-      only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny\n"
-               "\"a, b\",mine,double,left,TN,1,2,3,4,0.5,1e-36\n"),
-      (ShapeCells{"a, b", "mine", "double", "left", "TN", "1", "2", "3", "4", "0.5", "1e-36"}));
+  EXPECT_EQ(only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny,calls\n"
+                     "\"a, b\",mine,double,left,TN,1,2,3,4,0.5,1e-36,7\n"),
+            (ShapeCells{"a, b", "mine", "double", "left", "TN", "1", "2", "3", "4", "0.5", "1e-36",
+                        "7"}));
 }
 
 TEST(ShapeFile, NeedsOnlyExtentsInAnyOrderAndCase) {
@@ -87,6 +90,15 @@ TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
                     "ok,blocked,0,4,1e-07,0.03125,0.75,3,0.750,,,,,10,2.5,0.5,"
                     "wrong,\"a \"\"fast\"\", new GPU\""));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+}
+
+TEST(CommittedResults, OpenAsShapeFiles) {
+  int files = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
+    EXPECT_EQ(in_suites(read_shapes(entry.path()), {"headline"}).size(), 5U) << entry.path();
+    ++files;
+  }
+  EXPECT_GT(files, 0);
 }
 
 TEST_F(ResultFile, CheckingAPathChangesNothing) {

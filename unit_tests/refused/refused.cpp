@@ -1,15 +1,17 @@
 #include <oblong/gemm.hpp>
 
+using Scalar = Kokkos::complex<float>;
+
 #if defined(WRONG_RANK)
-using Output = Kokkos::View<float***>;
-#elif defined(WRONG_SCALAR)
-using Output = Kokkos::View<int**>;
+using Output = Kokkos::View<Scalar***>;
+#elif defined(REAL_OUTPUT)
+using Output = Kokkos::View<float**>;
 #elif defined(CONST_OUTPUT)
-using Output = Kokkos::View<const float**>;
+using Output = Kokkos::View<const Scalar**>;
 #elif defined(UNREACHABLE_MEMORY)
-using Output = Kokkos::View<float**, Kokkos::HostSpace>;
+using Output = Kokkos::View<Scalar**, Kokkos::HostSpace>;
 #endif
 
-void call(const Kokkos::View<float**>& input, const Output& output) {
+void call(const Kokkos::View<Scalar**>& input, const Output& output) {
   oblong::gemm(Kokkos::DefaultExecutionSpace(), "N", "N", 1, input, input, 0, output);
 }

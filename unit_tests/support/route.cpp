@@ -1,106 +1,136 @@
 #include "support/route.hpp"
 
 #include <cmath>
-#include <oblong/explain.hpp>
-#include <stdexcept>
+#include <oblong/gemm.hpp>
 
 #include "plan/describe.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
 #include "runtime/launch.hpp"
+#include "support/views.hpp"
 
 namespace oblong::test {
 namespace {
 
+using detail::Engine;
+using detail::Plan;
 using detail::Variant;
-using Host = Kokkos::DefaultHostExecutionSpace;
-using Gpu = Kokkos::DefaultExecutionSpace;
 
-// Of the first `count` cells. An input ends with its last element, where a memory checker sees any
-// load beyond it.
-template <class Space>
-struct Copy {
-  Copy(const Matrix& matrix, Index count, Index batch)
-      : cells("cells", count),
-        view(cells.data() + matrix.first,
-             Kokkos::LayoutStride(matrix.rows / batch, matrix.row_stride, matrix.cols,
-                                  matrix.col_stride)),
-        batch_stride(matrix.rows / batch * matrix.row_stride) {
-    Kokkos::deep_copy(cells, Kokkos::View<const float*, Host>(matrix.cells.data(), count));
-  }
+bool uses_tensor_cores(const Route& route) {
+  return route.engine == Engine::wgmma || route.engine == Engine::dmma;
+}
 
-  Kokkos::View<float*, Space> cells;
-  Kokkos::View<float**, Kokkos::LayoutStride, Space> view;
-  Index batch_stride;
-};
+template <class Scalar, class Space>
+void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha, const Matrix& a,
+         const Matrix& b, Value beta, Matrix& c, Index batch) {
+  using Cells = Copy<Scalar, Space>;
+  const Cells A(a, Cells::input);
+  const Cells B(b, Cells::input);
+  Cells C(c, Cells::output);
+  const auto first = [batch](const Cells& cells, const Matrix& x) {
+    return cells.view(x.rows / batch, x.row_stride, x.cols, x.col_stride);
+  };
+  detail::Lowered lowered = detail::lower(
+      detail::make_call<Space>("test", "N", "N", first(A, a), first(B, b), first(C, c)), true);
+  const auto complete = [batch](auto& operand, const Matrix& x) {
+    operand.batch_stride = batch == 1 ? 0 : x.rows / batch * x.row_stride;
+  };
+  lowered.shape.batch = batch;
+  complete(lowered.a, lowered.transposed ? b : a);
+  complete(lowered.b, lowered.transposed ? a : b);
+  complete(lowered.c, c);
+  lowered.a.conjugate = (lowered.transposed ? b : a).conjugate;
+  lowered.b.conjugate = (lowered.transposed ? a : b).conjugate;
 
-template <class Space>
-void run(const Route& route, float alpha, const Matrix& a, const Matrix& b, float beta, Matrix& c,
-         Index batch) {
-  const Space space;
-  const Copy<Space> A(a, a.end(), batch);
-  const Copy<Space> B(b, b.end(), batch);
-  const Copy<Space> C(c, static_cast<Index>(c.cells.size()), batch);
-  detail::Lowered lowered =
-      detail::lower(detail::make_call<Space>("test", "N", "N", A.view, B.view, C.view), true);
-  if (batch > 1) {
-    lowered.shape.batch = batch;
-    lowered.a.batch_stride = (lowered.transposed ? B : A).batch_stride;
-    lowered.b.batch_stride = (lowered.transposed ? A : B).batch_stride;
-    lowered.c.batch_stride = C.batch_stride;
-  }
+  const Plan plan = plan_for(lowered.shape);
+  const Kokkos::View<char*, Space> workspace(
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, "workspace"), plan.workspace_bytes);
+  detail::launch(Space(),
+                 detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
+                 plan, workspace.data());
+  C.copy_back(c);
+}
 
-  const bool tensor_cores = route.where == Route::gpu_tensor_cores;
-  detail::Device device = detail::device_of(space);
-  if (tensor_cores) device.engine = detail::Engine::wgmma;
-  if (route.crowded) device.multiprocessors = 1;
-  const detail::Plan plan =
-      detail::make_plan({lowered.shape, sizeof(float), tensor_cores, route.variant}, device)
-          .value();
-  ASSERT_EQ(plan.variant, route.variant);
-  ASSERT_TRUE(detail::launch(space, detail::make_problem(lowered, alpha, beta), plan));
-  Kokkos::deep_copy(Kokkos::View<float*, Host>(c.cells.data(), c.cells.size()), C.cells);
+template <class Scalar, class Space>
+void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& b, Value beta,
+          Matrix& c, const Options& options) {
+  using Cells = Copy<Scalar, Space>;
+  const Cells A(a, Cells::input);
+  const Cells B(b, Cells::input);
+  Cells C(c, Cells::output);
+  const auto stored = [](const Cells& cells, const Matrix& x, char mode) {
+    return mode == 'N' || mode == 'n' ? cells.view(x.rows, x.row_stride, x.cols, x.col_stride)
+                                      : cells.view(x.cols, x.col_stride, x.rows, x.row_stride);
+  };
+  gemm(modes.data(), modes.data() + 1, from_value<Scalar>(alpha), stored(A, a, modes[0]),
+       stored(B, b, modes[1]), from_value<Scalar>(beta), stored(C, c, 'N'), options);
+  C.copy_back(c);
 }
 
 }  // namespace
 
 void EachRoute::SetUp() {
-  const Kokkos::View<float**> input("input", 1, 1);
-  const Kokkos::View<float**> output("output", 1, 1);
-  if (GetParam().where == Route::gpu_tensor_cores &&
-      !explain("N", "N", input, input, output).tensor_cores) {
+  if (uses_tensor_cores(GetParam()) &&
+      detail::device_of(Device()).hardware != detail::Hardware::hopper) {
     GTEST_SKIP() << "this GPU, or this build, has no tensor-core path";
   }
 }
 
-std::vector<Index> EachRoute::that_fit(std::vector<Index> panel_depths) {
-  while (GetParam().where != Route::gpu_tensor_cores &&
-         panel_depths.back() > detail::deepest_panel) {
-    panel_depths.pop_back();
+std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
+  const Route& route = GetParam();
+  detail::Device device =
+      route.engine == Engine::host_fma ? detail::device_of(Host()) : detail::device_of(Device());
+  std::vector<Plan> plans;
+  for (const int multiprocessors : {device.multiprocessors, 1}) {
+    device.multiprocessors = multiprocessors;
+    const std::size_t earlier = plans.size();
+    detail::Request request{shape, route.scalar, uses_tensor_cores(route)};
+    request.c_aligned = multiprocessors > 1;
+    for (const Plan& plan : detail::all_plans(request, device)) {
+      if (plan.engine != route.engine || plan.variant != route.variant) continue;
+      // Of the ways to split k, keep the one with the most slices.
+      if (plans.size() > earlier && plans.back().size == plan.size &&
+          plans.back().swapped == plan.swapped)
+        plans.pop_back();
+      plans.push_back(plan);
+    }
   }
-  return panel_depths;
+  return plans;
 }
 
 std::vector<Index> EachRoute::depths() {
-  switch (GetParam().variant) {
-    case Variant::small_k:
-      return that_fit({1, 3, 4, 15, 16, 17, 31, 32, 33, 47, 48, 49, 60, 63, 64, 65, 80, 95, 96});
-    case Variant::large_k:
-      return {33, 47, 48, 49, 63, 64, 65, 96, 97, 129, 257, 700};
-    default:
-      return {1, 3, 4, 15, 16, 17, 31, 32, 33, 47, 48, 49, 63, 64, 65, 96, 97, 128, 129, 257};
+  std::vector<Index> depths;
+  for (const Index k : {1,  2,  3,  4,  7,  8,  9,  15, 16, 17,  24,  25,  31, 32,
+                        33, 47, 48, 49, 63, 64, 65, 96, 97, 128, 129, 257, 420}) {
+    if (takes(k)) depths.push_back(k);
   }
+  return depths;
 }
 
 std::vector<Index> EachRoute::typical_depths() {
-  if (GetParam().variant == Variant::small_k) return that_fit({28, 41, 57, 90});
-  return {141};
+  if (GetParam().variant != Variant::small_k) return {141};
+  std::vector<Index> depths;
+  for (const Index k : {13, 41, 57, 90}) {
+    if (takes(k)) depths.push_back(k);
+  }
+  return depths;
 }
 
-Matrix EachRoute::multiply(float alpha, const Matrix& a, const Matrix& b, float beta, Matrix c,
+Matrix EachRoute::multiply(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
                            Index batch) {
-  const auto on_space = GetParam().where == Route::host ? run<Host> : run<Gpu>;
-  on_space(GetParam(), alpha, a, b, beta, c, batch);
+  const auto plan_for = [&](const detail::Shape& shape) {
+    const std::vector<Plan> choices = plans(shape);
+    if (choices.empty()) throw std::logic_error("the route does not take this product");
+    return choices[turn++ % choices.size()];
+  };
+  with_scalar(scalar(), [&](auto zero) {
+    using Scalar = decltype(zero);
+    if constexpr (detail::is_compiled(detail::kind_of<Scalar>)) {
+      const auto on_space =
+          GetParam().engine == Engine::host_fma ? run<Scalar, Host> : run<Scalar, Device>;
+      on_space(plan_for, alpha, a, b, beta, c, batch);
+    }
+  });
   return c;
 }
 
@@ -108,22 +138,42 @@ Matrix EachRoute::multiply(const Matrix& a, const Matrix& b) {
   return multiply(1, a, b, 0, Matrix(a.rows, b.cols, Storage::rows, NAN));
 }
 
-std::vector<Route> all_routes() {
+testing::AssertionResult EachRoute::is_plain(Value alpha, const Matrix& a, const Matrix& b,
+                                             Value beta, const Matrix& c) {
+  testing::AssertionResult result =
+      same(multiply(alpha, a, b, beta, c), plain_product(alpha, a, b, beta, c, scalar()));
+  return result << ", in " << c.rows << " x " << c.cols << " x " << a.cols << " at turn "
+                << turn - 1;
+}
+
+std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
   std::vector<Route> routes;
-  for (const auto where : {Route::host, Route::gpu_multiply_adds, Route::gpu_tensor_cores}) {
-    if (where != Route::host && detail::is_host<Gpu>) continue;
-    for (const Variant variant : {Variant::blocked, Variant::large_k, Variant::small_k}) {
-      routes.push_back({where, variant, false});
-      routes.push_back({where, variant, true});
+  for (const Engine engine : {Engine::host_fma, Engine::gpu_fma, Engine::wgmma, Engine::dmma}) {
+    if (engine != Engine::host_fma && detail::is_host<Device>) continue;
+    for (const ScalarKind scalar : all_scalars) {
+      if (!detail::is_compiled(scalar) || (engine == Engine::wgmma && !is_single(scalar))) continue;
+      for (const Variant variant : {Variant::blocked, Variant::large_k, Variant::small_k}) {
+        if (!wanted || wanted({engine, variant, scalar}))
+          routes.push_back({engine, variant, scalar});
+      }
     }
   }
   return routes;
 }
 
 std::string route_name(const testing::TestParamInfo<Route>& info) {
-  const std::array<std::string, 3> places{"host_", "gpu_multiply_adds_", "gpu_tensor_cores_"};
-  return places.at(info.param.where) + detail::name_of(info.param.variant) +
-         (info.param.crowded ? "_crowded" : "");
+  const std::array<std::string, 4> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_"};
+  return engines.at(static_cast<int>(info.param.engine)) + detail::name_of(info.param.variant) +
+         "_" + name_of(info.param.scalar);
+}
+
+Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,
+                 const Matrix& a, const Matrix& b, Value beta, Matrix c, const Options& options) {
+  with_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    (on_host ? call<Scalar, Host> : call<Scalar, Device>)(modes, alpha, a, b, beta, c, options);
+  });
+  return c;
 }
 
 }  // namespace oblong::test

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,33 +14,49 @@
 namespace oblong::test {
 
 struct Route {
-  enum Where { host, gpu_multiply_adds, gpu_tensor_cores };
-  Where where;
+  detail::Engine engine;
   detail::Variant variant;
-  /// Plan for a single multiprocessor, so that teams take many tiles each even of a small C.
-  bool crowded = false;
+  ScalarKind scalar;
 };
 
-/// Runs each test once for every variant on every kind of hardware that this build has.
+/// Runs each test once for every variant and scalar on every kind of hardware that this build has.
+///
+/// A route has several plans: each tile size, either way round, and for a device with a single
+/// multiprocessor, where teams take many tiles each even of a small C, and panels have seams. Its
+/// products take turns among them.
 class EachRoute : public testing::TestWithParam<Route> {
  protected:
   void SetUp() override;
 
+  static ScalarKind scalar() { return GetParam().scalar; }
+  static bool is_complex() { return is_complex_kind(scalar()); }
+
+  static std::vector<detail::Plan> plans(const detail::Shape& shape);
+  static bool takes(Index k) { return !plans({1, 1, k, 1}).empty(); }
   /// Values of k that the variant takes, around the edges of its tiles.
   static std::vector<Index> depths();
-  /// One that reaches each of the variant's kernels, and ends within a tile.
+  /// Some that reach each of the variant's kernels, and end within a tile.
   static std::vector<Index> typical_depths();
 
   /// Returns alpha A B + beta C. With a `batch`, each matrix is that many, one below the other.
-  static Matrix multiply(float alpha, const Matrix& a, const Matrix& b, float beta, Matrix c,
-                         Index batch = 1);
-  static Matrix multiply(const Matrix& a, const Matrix& b);
+  Matrix multiply(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
+                  Index batch = 1);
+  Matrix multiply(const Matrix& a, const Matrix& b);
+  /// Whether the product is exactly a plain loop's.
+  testing::AssertionResult is_plain(Value alpha, const Matrix& a, const Matrix& b, Value beta,
+                                    const Matrix& c);
 
- private:
-  static std::vector<Index> that_fit(std::vector<Index> panel_depths);
+  /// Which plan the next product takes.
+  std::size_t turn = 0;
 };
 
-std::vector<Route> all_routes();
+std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted = nullptr);
 std::string route_name(const testing::TestParamInfo<Route>& info);
+
+/// Returns alpha A B + beta C from oblong::gemm. With a mode of T or C, the input's transpose is
+/// passed, so C multiplies by its conjugate.
+Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,
+                 const Matrix& a, const Matrix& b, Value beta, Matrix c,
+                 const Options& options = {});
 
 }  // namespace oblong::test

@@ -3,14 +3,32 @@
 
 #include <Kokkos_Core.hpp>
 #include <oblong/detail/call.hpp>
+#include <oblong/detail/scalars.hpp>
 #include <string>
 #include <type_traits>
 
 namespace oblong::detail {
 
+template <class View>
+using ElementOf = typename View::non_const_value_type;
+
 /// The type of alpha, beta and the sum. Being computed, it is never deduced from an argument.
 template <class... Views>
-using Sum = std::common_type_t<typename Views::non_const_value_type...>;
+using Sum = typename Common<ElementOf<Views>...>::Type;
+
+template <class A, class B, class C>
+inline constexpr ScalarKind shared_kind =
+    std::is_same_v<ElementOf<A>, ElementOf<C>>&& std::is_same_v<ElementOf<B>, ElementOf<C>>
+        ? kind_of<ElementOf<C>>
+        : ScalarKind::other;
+
+/// Whether a View's elements are what its pointer and strides say. The atomic trait's proxy only
+/// changes how they are reached.
+template <class View>
+inline constexpr bool has_plain_elements =
+    std::is_same_v<decltype(std::declval<View>().data()), typename View::value_type*> &&
+    (std::is_same_v<std::decay_t<typename View::reference_type>, ElementOf<View>> ||
+     View::memory_traits::is_atomic);
 
 template <class Space>
 using IfExecutionSpace = std::enable_if_t<Kokkos::is_execution_space<Space>::value, int>;
@@ -19,8 +37,8 @@ template <class Space, class View>
 constexpr void check_view() {
   static_assert(Kokkos::is_view<View>::value, "oblong: A, B and C must be Kokkos::Views");
   static_assert(static_cast<int>(View::rank) == 2, "oblong: A, B and C must have rank 2");
-  static_assert(std::is_same_v<typename View::non_const_value_type, float>,
-                "oblong: A, B and C must hold float");
+  static_assert(has_plain_elements<View>,
+                "oblong: A, B and C cannot be Views with an element access of their own");
   static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
                 "oblong: the execution space cannot reach the memory space of A, B or C");
   using Layout = typename View::array_layout;
@@ -43,6 +61,7 @@ Operand make_operand(const View& view) {
           view.extent(1),
           static_cast<std::size_t>(view.stride(0)),
           static_cast<std::size_t>(view.stride(1)),
+          sizeof(ElementOf<View>),
           &view,
           &label_of<View>};
 }
@@ -53,13 +72,21 @@ Call make_call(const char* name, const char* mode_a, const char* mode_b, const A
                const BView& B, const CView& C) {
   static_assert(!std::is_const_v<typename CView::value_type>,
                 "oblong: C is the output, so it cannot be a View of const");
+  using Scalar = Sum<AView, BView, CView>;
+  static_assert(is_complex<ElementOf<CView>> || !is_complex<Scalar>,
+                "oblong: C must be complex if A or B is");
+  constexpr ScalarKind kind = shared_kind<AView, BView, CView>;
+  constexpr bool raw_sums =
+      (is_complex<Scalar> || std::is_trivially_copyable_v<Scalar>)&&alignof(Scalar) <= 16;
   return {name,
           mode_a,
           mode_b,
           make_operand<Space>(A),
           make_operand<Space>(B),
           make_operand<Space>(C),
-          sizeof(typename CView::value_type)};
+          kind,
+          !is_compiled(kind),
+          raw_sums ? sizeof(Scalar) : 0};
 }
 
 /// Throws unless Kokkos is between initialize and finalize.

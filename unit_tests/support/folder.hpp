@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string>
 
-namespace oblong::bench {
+namespace oblong::test {
 
 /// Gives each test an empty folder.
 class InFolder : public testing::Test {
@@ -31,4 +31,4 @@ inline testing::AssertionResult holds(const std::string& text, const std::string
   return testing::AssertionFailure() << "no \"" << part << "\" in:\n" << text;
 }
 
-}  // namespace oblong::bench
+}  // namespace oblong::test

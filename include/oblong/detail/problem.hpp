@@ -17,6 +17,7 @@ template <class Scalar>
 struct Input {
   const Scalar* data;
   Index line_stride, k_stride, batch_stride;
+  bool conjugate = false;
 };
 
 template <class Scalar>
@@ -34,5 +35,17 @@ struct Problem {
   Output<Scalar> c;
   Scalar alpha, beta;
 };
+
+/// A checked call, before its scalar types are put back.
+struct Lowered {
+  Shape shape;
+  Input<void> a, b;
+  Output<void> c;
+  /// Whether this is C' = B' A' of the caller's product.
+  bool transposed;
+};
+
+/// A work item of the generic kernel sums a square of C with this side.
+inline constexpr int generic_side = 4;
 
 }  // namespace oblong::detail

@@ -1,0 +1,119 @@
+// What oblong knows of a scalar type, and the arithmetic that real and complex ones share.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <complex>
+#include <oblong/detail/config.hpp>
+#include <oblong/detail/scalar_kind.hpp>
+#include <type_traits>
+
+namespace oblong::detail {
+
+using ComplexFloat = Kokkos::complex<float>;
+using ComplexDouble = Kokkos::complex<double>;
+
+template <class Scalar>
+struct Parts {
+  using Real = Scalar;
+};
+template <class Part>
+struct Parts<Kokkos::complex<Part>> {
+  using Real = Part;
+};
+template <class Part>
+struct Parts<std::complex<Part>> {
+  using Real = Part;
+};
+
+template <class Scalar>
+using RealOf = typename Parts<Scalar>::Real;
+
+template <class Scalar>
+inline constexpr bool is_complex = !std::is_same_v<Scalar, RealOf<Scalar>>;
+
+template <class Real>
+inline constexpr bool is_half =
+#if KOKKOS_VERSION >= 30600
+    std::is_same_v<Real, Kokkos::Experimental::bhalf_t> ||
+#endif
+    std::is_same_v<Real, Kokkos::Experimental::half_t>;
+
+template <class Real>
+using AtLeastFloat = std::conditional_t<is_half<Real>, float, Real>;
+
+/// The parts are promoted on their own, since std::common_type would narrow a double to a complex
+/// float.
+template <class... Scalars>
+struct Common {
+  using Real = std::common_type_t<AtLeastFloat<RealOf<Scalars>>...>;
+  using Type = std::conditional_t<(is_complex<Scalars> || ...), Kokkos::complex<Real>, Real>;
+};
+
+template <class Scalar>
+inline constexpr ScalarKind kind_of = ScalarKind::other;
+template <>
+inline constexpr ScalarKind kind_of<float> = ScalarKind::float32;
+template <>
+inline constexpr ScalarKind kind_of<double> = ScalarKind::float64;
+template <>
+inline constexpr ScalarKind kind_of<ComplexFloat> = ScalarKind::complex32;
+template <>
+inline constexpr ScalarKind kind_of<ComplexDouble> = ScalarKind::complex64;
+
+constexpr bool is_compiled(ScalarKind kind) {
+  constexpr int compiled[] = {OBLONG_COMPILES_FLOAT, OBLONG_COMPILES_DOUBLE, OBLONG_COMPILES_CFLOAT,
+                              OBLONG_COMPILES_CDOUBLE, 0};
+  return compiled[static_cast<int>(kind)] != 0;
+}
+
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
+  using Real = RealOf<To>;
+  if constexpr (is_complex<From>) {
+    return To(convert<Real>(value.real()), convert<Real>(value.imag()));
+  } else if constexpr (is_complex<To>) {
+    return To(convert<Real>(value), Real{});
+  } else {
+    return static_cast<To>(static_cast<AtLeastFloat<From>>(value));
+  }
+}
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Scalar conjugate_if([[maybe_unused]] bool wanted, const Scalar& value) {
+  if constexpr (is_complex<Scalar>) {
+    return {value.real(), wanted ? -value.imag() : value.imag()};
+  } else {
+    return value;
+  }
+}
+
+/// Applies alpha or beta. A real factor scales each part on its own, so that 1 changes nothing:
+/// its imaginary 0 would turn an infinite part into a NaN in the other.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Scalar times(const Scalar& factor, const Scalar& value) {
+  if constexpr (is_complex<Scalar>) {
+    if (factor.imag() == 0) return {factor.real() * value.real(), factor.real() * value.imag()};
+  }
+  return static_cast<Scalar>(factor * value);
+}
+
+/// sum += x y, as fused multiply-adds where the hardware has them.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void multiply_add(Scalar& sum, const Scalar& x, const Scalar& y) {
+  if constexpr (is_complex<Scalar>) {
+    sum = Scalar(sum.real() + x.real() * y.real() - x.imag() * y.imag(),
+                 sum.imag() + x.real() * y.imag() + x.imag() * y.real());
+  } else {
+    sum += x * y;
+  }
+}
+
+/// c = alpha sum + beta c, where a beta of zero leaves c unread.
+template <class Element, class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void finish_element(Element& c, Scalar alpha, Scalar sum, Scalar beta) {
+  Scalar result = times(alpha, sum);
+  if (beta != Scalar{}) result += times(beta, convert<Scalar>(c));
+  c = convert<Element>(result);
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,85 @@
+// The product that results are compared with. Each real number of it is one double for single
+// precision, and the sum of two for double precision.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cmath>
+#include <cstdint>
+
+namespace oblong::bench {
+
+using Index = std::int64_t;
+
+/// An operand's rows or columns, whose elements have `Parts` reals.
+template <class Real, int Parts>
+struct Lines {
+  const Real* data;
+  Index extent, line_stride, k_stride;
+  bool conjugate;
+
+  // A line beyond the last repeats it.
+  [[nodiscard]] KOKKOS_FUNCTION double at(Index line, Index k, int part) const {
+    const Index element = (line < extent ? line : extent - 1) * line_stride + k * k_stride;
+    const double value = data[element * Parts + part];
+    return conjugate && part == 1 ? -value : value;
+  }
+};
+
+template <class Real>
+inline constexpr int words_for = sizeof(Real) / sizeof(float);
+
+/// Each work item adds one piece of k to a square of elements.
+template <class Real, int Parts>
+struct ExactProduct {
+  static constexpr int side = 4 / Parts;
+  static constexpr int words = words_for<Real>;
+  static constexpr Index piece = 2048;
+  Lines<Real, Parts> slow, fast;  // the operands along C's slow and fast index
+  Index k;
+  double* product;
+  // Above any sum. A first word that starts from it keeps one unit in the last place, so that what
+  // it drops is known, and first words add exactly.
+  double offset = words == 1 ? 0 : std::exp2(std::ceil(std::log2(static_cast<double>(k))) + 3);
+
+  [[nodiscard]] KOKKOS_FUNCTION static Index groups(const Lines<Real, Parts>& operand) {
+    return (operand.extent + side - 1) / side;
+  }
+  [[nodiscard]] Index items() const { return groups(slow) * groups(fast) * ((k - 1) / piece + 1); }
+
+  KOKKOS_FUNCTION static void add(double (&sum)[words], double x, double y) {
+    if constexpr (words == 1) {
+      sum[0] += x * y;
+    } else {
+      const double rounded = fma(x, y, sum[0]);
+      sum[1] += fma(x, y, sum[0] - rounded);
+      sum[0] = rounded;
+    }
+  }
+
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    const Index col = item % groups(fast) * side;
+    const Index row = item / groups(fast) % groups(slow) * side;
+    const Index first = item / groups(fast) / groups(slow) * piece;
+    double sums[side * side][Parts][words] = {};
+    for (int i = 0; i < side * side * Parts; ++i) sums[i / Parts][i % Parts][0] = offset;
+    for (Index p = first; p < first + piece && p < k; ++p) {
+      for (int i = 0; i < side * side; ++i) {
+        for (int pair = 0; pair < Parts * Parts; ++pair) {
+          const double x = slow.at(row + i / side, p, pair / 2);
+          const double y = fast.at(col + i % side, p, pair % 2);
+          add(sums[i][pair / 2 ^ pair % 2], pair == 3 ? -x : x, y);
+        }
+      }
+    }
+    for (int i = 0; i < side * side; ++i) {
+      if (row + i / side >= slow.extent || col + i % side >= fast.extent) continue;
+      double* element = product + ((row + i / side) * fast.extent + col + i % side) * Parts * words;
+      for (int j = 0; j < Parts * words; ++j) {
+        Kokkos::atomic_add(element + j,
+                           sums[i][j / words][j % words] - (j % words == 0 ? offset : 0));
+      }
+    }
+  }
+};
+
+}  // namespace oblong::bench

@@ -1,0 +1,71 @@
+// Neighbouring scalars of up to 16 bytes in all, moved by one CUDA instruction.
+#pragma once
+
+#include <cstdint>
+
+#include "arch/warp.hpp"
+
+namespace oblong::detail {
+
+/// A complex number is two of these reals.
+template <class Real, int Count>
+struct alignas(Count * sizeof(Real)) Bundle {
+  Real at[Count];
+};
+
+template <class Scalar>
+inline constexpr int reals_in = is_complex<Scalar> ? 2 : 1;
+
+template <int Count, class Scalar>
+using BundleOf = Bundle<RealOf<Scalar>, Count * reals_in<Scalar>>;
+
+/// Whether bundles of `Count` scalars are aligned at `data` and at any multiple of `stride` from
+/// it.
+template <int Count, class Scalar>
+OBLONG_DEVICE bool has_aligned_bundles(const Scalar* data, Index stride) {
+  return reinterpret_cast<std::uintptr_t>(data) % (Count * sizeof(Scalar)) == 0 &&
+         stride % Count == 0;
+}
+
+/// Of memory that nothing writes while the kernel runs. The cache fetches 256 bytes around it:
+/// scattered requests of 128 bytes get only three quarters of an H100's bandwidth.
+template <int Count, class Scalar>
+OBLONG_DEVICE BundleOf<Count, Scalar> read_only_bundle(const Scalar* from) {
+  BundleOf<Count, Scalar> bundle;
+  auto& at = bundle.at;
+  constexpr bool single = sizeof(at[0]) == 4;
+  if constexpr (single && sizeof(at) == 4) {
+    asm volatile("ld.global.nc.L2::256B.f32 %0, [%1];" : "=f"(at[0]) : "l"(from));
+  } else if constexpr (single && sizeof(at) == 8) {
+    asm volatile("ld.global.nc.L2::256B.v2.f32 {%0,%1}, [%2];"
+                 : "=f"(at[0]), "=f"(at[1])
+                 : "l"(from));
+  } else if constexpr (single) {
+    asm volatile("ld.global.nc.L2::256B.v4.f32 {%0,%1,%2,%3}, [%4];"
+                 : "=f"(at[0]), "=f"(at[1]), "=f"(at[2]), "=f"(at[3])
+                 : "l"(from));
+  } else if constexpr (sizeof(at) == 8) {
+    asm volatile("ld.global.nc.L2::256B.f64 %0, [%1];" : "=d"(at[0]) : "l"(from));
+  } else {
+    asm volatile("ld.global.nc.L2::256B.v2.f64 {%0,%1}, [%2];"
+                 : "=d"(at[0]), "=d"(at[1])
+                 : "l"(from));
+  }
+  return bundle;
+}
+
+/// Stores a result that this kernel will not read, so that it does not push inputs out of the
+/// cache.
+template <class Real, int Count>
+OBLONG_DEVICE void stream_bundle(void* to, const Bundle<Real, Count>& bundle) {
+  const auto& at = bundle.at;
+  if constexpr (sizeof(Real) == 8) {
+    __stcs(static_cast<double2*>(to), {at[0], at[1]});
+  } else if constexpr (Count == 2) {
+    __stcs(static_cast<float2*>(to), {at[0], at[1]});
+  } else {
+    __stcs(static_cast<float4*>(to), {at[0], at[1], at[2], at[3]});
+  }
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,35 @@
+// The scalars that the library is compiled for.
+#pragma once
+
+#include <oblong/detail/scalars.hpp>
+
+#if OBLONG_COMPILES_FLOAT
+#define OBLONG_FOR_FLOAT(apply, with) apply(with, float)
+#else
+#define OBLONG_FOR_FLOAT(apply, with)
+#endif
+
+#if OBLONG_COMPILES_DOUBLE
+#define OBLONG_FOR_DOUBLE(apply, with) apply(with, double)
+#else
+#define OBLONG_FOR_DOUBLE(apply, with)
+#endif
+
+#if OBLONG_COMPILES_CFLOAT
+#define OBLONG_FOR_CFLOAT(apply, with) apply(with, ComplexFloat)
+#else
+#define OBLONG_FOR_CFLOAT(apply, with)
+#endif
+
+#if OBLONG_COMPILES_CDOUBLE
+#define OBLONG_FOR_CDOUBLE(apply, with) apply(with, ComplexDouble)
+#else
+#define OBLONG_FOR_CDOUBLE(apply, with)
+#endif
+
+/// Each of these expands to `apply(with, Scalar)` for its scalars.
+#define OBLONG_FOR_EACH_SINGLE(apply, with) \
+  OBLONG_FOR_FLOAT(apply, with) OBLONG_FOR_CFLOAT(apply, with)
+#define OBLONG_FOR_EACH_SCALAR(apply, with) \
+  OBLONG_FOR_EACH_SINGLE(apply, with)       \
+  OBLONG_FOR_DOUBLE(apply, with) OBLONG_FOR_CDOUBLE(apply, with)

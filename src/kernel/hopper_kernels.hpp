@@ -1,0 +1,46 @@
+// The Hopper kernels, which are compiled apart because they need flags of their own.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "arch/kokkos.hpp"
+#include "plan/plan.hpp"
+#include "tile/tiling.hpp"
+
+namespace oblong::detail {
+
+/// Calls `use` with `index`, which is below `Count`, as a compile-time constant.
+template <std::size_t Count, class Use>
+void with_constant(int index, const Use& use) {
+  if constexpr (Count > 1) {
+    if (index < static_cast<int>(Count) - 1) return with_constant<Count - 1>(index, use);
+  }
+  use(std::integral_constant<std::size_t, Count - 1>());
+}
+
+#ifdef OBLONG_HAS_HOPPER_KERNELS
+template <class Space>
+inline constexpr bool has_hopper_kernels = std::is_same_v<Space, Kokkos::Cuda>;
+
+#define OBLONG_HOPPER_LAUNCH(name, Scalar)                                  \
+  void name(const char* label, const Kokkos::Cuda& space, const Plan& plan, \
+            const Tiling<Scalar>& tiling)
+
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_wgmma_blocked, Scalar);
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_wgmma_small_k, Scalar);
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_dmma_blocked, Scalar);
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_dmma_small_k, Scalar);
+#else
+template <class Space>
+inline constexpr bool has_hopper_kernels = false;
+#endif
+
+template <class Scalar>
+inline constexpr bool is_single = std::is_same_v<RealOf<Scalar>, float>;
+
+}  // namespace oblong::detail

@@ -1,0 +1,136 @@
+// One warp's sums on the FP64 tensor cores: its rows of A from registers, times B from scratch.
+#pragma once
+
+#include "tile/dmma_copier.hpp"
+#include "tile/mma_epilogue.hpp"
+
+namespace oblong::detail {
+
+/// Which rows and columns a lane holds. That follows from the wide accesses that A and C allow.
+template <class Scalar>
+class DmmaLane {
+ public:
+  OBLONG_DEVICE DmmaLane(const Part<Scalar>& part, int lane)
+      : lane_(lane), access_(row_access(part.a)), pairing_(pairing_of(part.c)) {}
+
+  [[nodiscard]] OBLONG_DEVICE RowAccess access() const { return access_; }
+
+  /// Of the warp's rows from `row` on.
+  [[nodiscard]] OBLONG_DEVICE RowLoader<Scalar> loader(const Window<Scalar>& a, int row) const {
+    return {a, held(row).rows, lane_};
+  }
+
+  template <class Reader>
+  [[nodiscard]] OBLONG_DEVICE Reader reader() const {
+    const int slot = lane_ / 4;
+    return {held_index(pairing_ == Pairing::across, 4, slot / 2, slot % 2), lane_};
+  }
+
+  template <int Count>
+  OBLONG_DEVICE void finish(const double (&sums)[Count], const Block<Scalar>& c, int row) const {
+    finish_held(c, pairing_, held(row), sums);
+  }
+
+ private:
+  [[nodiscard]] OBLONG_DEVICE Held held(int row) const {
+    const bool paired_rows = access_ == RowAccess::row_pairs || pairing_ == Pairing::down;
+    Held held;
+    OBLONG_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      held.rows[i] = row + held_index(!is_complex<Scalar> && paired_rows, 8, lane_ / 4, i);
+      held.cols[i] = held_index(pairing_ == Pairing::across, 4, lane_ % 4, i);
+    }
+    return held;
+  }
+
+  int lane_;
+  RowAccess access_;
+  Pairing pairing_;
+};
+
+template <int N>
+using DmmaSums = double[N / 2];
+
+/// Of 16 real or 8 complex rows, by `N` columns.
+template <class Scalar, int N, class Reader>
+class DmmaMultiplier {
+  static constexpr int groups = N / 8;
+  static constexpr int units = 2 * groups;  // of B, that a lane takes from each stage
+  static constexpr int ahead = groups == 1 ? 2 : 4;
+  static constexpr int steps = 8 / sizeof(RealOf<Scalar>);  // instructions that a unit feeds
+  using Chunk = RowChunk<Scalar>;
+
+ public:
+  OBLONG_DEVICE DmmaMultiplier(const Part<Scalar>& part, const DmmaLane<Scalar>& lane)
+      : reader_(lane.template reader<Reader>()),
+        flip_a_(part.a.conjugate ? sign_bit : 0),
+        flip_b_(part.b.conjugate ? sign_bit : 0) {}
+
+  /// Loads the first units of a stage. From then on they are loaded a few instructions ahead.
+  OBLONG_DEVICE void start(std::uint32_t stage) {
+    OBLONG_UNROLL
+    for (int unit = 0; unit < ahead; ++unit) load_b(stage, unit);
+  }
+
+  /// Adds the product with the stage that was started. Once all of it is in registers, calls
+  /// `turn_over` and starts the next, while there are still products to hide that behind.
+  template <class TurnOver>
+  OBLONG_DEVICE void add_and_continue(DmmaSums<N>& sums, const Chunk& a, std::uint32_t stage,
+                                      std::uint32_t next_stage, const TurnOver& turn_over) {
+    OBLONG_UNROLL
+    for (int unit = 0; unit < units; ++unit) {
+      const int wanted = unit + ahead;
+      if (wanted == units) turn_over();
+      add_unit(sums, a, unit);
+      load_b(wanted < units ? stage : next_stage, wanted % units);
+    }
+  }
+
+  /// Adds the product with the stage that was started.
+  OBLONG_DEVICE void add(DmmaSums<N>& sums, const Chunk& a, std::uint32_t stage) {
+    OBLONG_UNROLL
+    for (int unit = 0; unit < units; ++unit) {
+      add_unit(sums, a, unit);
+      if (unit + ahead < units) load_b(stage, unit + ahead);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t sign_bit = 1U << 31;
+
+  OBLONG_DEVICE void load_b(std::uint32_t stage, int unit) {
+    b_[unit % ahead] = reader_.read(stage, unit / groups, unit % groups);
+  }
+
+  OBLONG_DEVICE void add_unit(DmmaSums<N>& sums, const Chunk& chunk, int unit) const {
+    const Unit<Scalar>& b = b_[unit % ahead];
+    OBLONG_UNROLL
+    for (int step = 0; step < steps; ++step) {
+      double a[4];
+      arrange(a, chunk, unit / groups, 2 * step);
+      dmma(&sums[unit % groups * 4], a, b.at[2 * step], b.at[2 * step + 1]);
+    }
+  }
+
+  // A complex row becomes the two real ones that give the product's real and imaginary part, and
+  // both conjugations are only signs in them.
+  OBLONG_DEVICE void arrange(double (&a)[4], const Chunk& chunk, int half, int first) const {
+    a[0] = chunk.units[0][half].at[first];
+    const double next = chunk.units[0][half].at[first + 1];
+    if constexpr (is_complex<Scalar>) {
+      a[1] = with_flipped_sign(next, flip_a_);
+      a[2] = with_flipped_sign(next, flip_a_ ^ flip_b_ ^ sign_bit);
+      a[3] = with_flipped_sign(a[0], flip_b_);
+    } else {
+      a[1] = chunk.units[1][half].at[first];
+      a[2] = next;
+      a[3] = chunk.units[1][half].at[first + 1];
+    }
+  }
+
+  Reader reader_;
+  std::uint32_t flip_a_, flip_b_;
+  Unit<Scalar> b_[ahead];
+};
+
+}  // namespace oblong::detail

@@ -1,0 +1,65 @@
+#include "plan/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace oblong::detail {
+namespace {
+
+// An H100's, in bytes per nanosecond. Other devices are ranked by their arithmetic.
+constexpr double memory_rate = 3300;
+constexpr double workspace_rate = 3000;  // written and read back, mostly in the cache
+constexpr double load_rate = 55;         // of one multiprocessor
+constexpr double store_rate = 26;        // likewise
+
+// The time of two things that run at once: the longer, and somewhat more if they are close.
+double overlapped(double x, double y) {
+  return std::sqrt(std::sqrt(x * x * x * x + y * y * y * y));
+}
+double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
+
+double real(Index count) { return static_cast<double>(count); }
+
+}  // namespace
+
+double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Request& request,
+                            const Device& device) {
+  const auto& [m, n, k, batch] = request.shape;
+  const Costs& costs = kernel.costs;
+  const double bytes = bytes_of(request.scalar);
+  const Index down = ceil_div(m, plan.tile.m);
+  const Index across = blocks_across(n, plan.tile.n, plan.seam);
+  const double rows = real(m) / real(down);
+  const double cols = real(n) / real(across);
+
+  // What one tile asks of its multiprocessor. A panel is loaded only once.
+  const double steps = real(ceil_div(plan.slice_k, costs.step_k));
+  const double lines = rows + (plan.variant == Variant::small_k ? 0 : cols);
+  const double loading = lines * std::min(costs.step_k, plan.slice_k) * bytes / load_rate;
+  const double storing = rows * cols * bytes / store_rate *
+                         (request.c_aligned ? 1 : costs.unaligned[plan.swapped ? 1 : 0]);
+  const double step = costs.step[request.a_along_k ? 1 : 0][request.b_along_k ? 1 : 0];
+  const double tile = steps * overlapped(step, loading) + costs.tile + storing;
+
+  // Teams that share a multiprocessor hide each other's waiting.
+  const double alone =
+      plan.tiles_per_panel * overlapped(tile * costs.alone, steps * costs.latency) + costs.start;
+  const auto wave = [&](Index teams) {
+    return teams < 2 ? real(teams) * alone
+                     : closely_overlapped(real(teams * plan.tiles_per_panel) * tile, alone);
+  };
+  const Index each = ceil_div(ceil_div(down, plan.tiles_per_panel) * across * batch * plan.slices,
+                              device.multiprocessors);
+  const int together = kernel.teams_per_multiprocessor;
+  const double waves = real(each / together) * wave(together) + wave(each % together);
+
+  const double elements = real(batch) * real(m) * real(n);
+  const double memory =
+      (real(batch) * real(m + n) * real(k) / real(plan.passes) + elements) * bytes / memory_rate;
+  const double adding =
+      plan.slices == 1 ? 0 : costs.adding + plan.slices * elements * bytes / workspace_rate;
+  return real(plan.passes) *
+         (overlapped(waves * (each > together ? costs.later_waves : 1), memory) + adding);
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,104 @@
+// Scalars that the library holds no kernels for.
+#include <cmath>
+#include <oblong/oblong.hpp>
+
+#include "support/throws.hpp"
+#include "support/views.hpp"
+
+namespace oblong::test {
+namespace {
+
+using detail::ComplexDouble;
+using detail::ComplexFloat;
+using Half = Kokkos::Experimental::half_t;
+
+template <class... Scalars>
+using SumOf = detail::Sum<Kokkos::View<Scalars**>...>;
+static_assert(std::is_same_v<SumOf<Half, Half, Half>, float>);
+static_assert(std::is_same_v<SumOf<float, double, float>, double>);
+static_assert(std::is_same_v<SumOf<double, ComplexFloat, ComplexFloat>, ComplexDouble>);
+
+template <class A, class B, class C, class Space = Device>
+void expect_exact() {
+  using Sum = SumOf<A, B, C>;
+  for (const Index k : {0, 1, 37, 9000}) {
+    Matrix a = Matrix(10, k).fill_with_integers(1, detail::is_complex<A>);
+    const Matrix b = Matrix(k, 7).fill_with_integers(2, detail::is_complex<B>);
+    const Matrix c = Matrix(10, 7).fill_with_integers(3, detail::is_complex<C>);
+    const auto stored_a =
+        view_of<A, Space>(Matrix(k, 10).fill([&](Index i, Index j) { return a(j, i); }));
+    a.conjugate = true;
+    const auto result = to_view<Kokkos::LayoutLeft, Space, C>(c);
+    gemm("C", "N", from_value<Sum>({2, 1}), stored_a, view_of<B, Space>(b), -3, result);
+    const ScalarKind exact = detail::is_complex<C> ? ScalarKind::complex64 : ScalarKind::float64;
+    EXPECT_TRUE(same(to_matrix(result), plain_product({2, 1}, a, b, -3, c, exact))) << "k " << k;
+  }
+}
+
+TEST(Generic, Integers) { expect_exact<signed char, signed char, int>(); }
+TEST(Generic, MixedPrecisions) { expect_exact<float, double, float>(); }
+TEST(Generic, RealTimesComplex) { expect_exact<ComplexFloat, double, ComplexDouble>(); }
+TEST(Generic, HalfInputs) { expect_exact<Half, Half, float>(); }
+
+TEST(Generic, ScalarsThatOnlyAHostHas) {
+#ifdef KOKKOS_ENABLE_CUDA
+  GTEST_SKIP() << "nvcc compiles every kernel for the device too, which has neither";
+#else
+  expect_exact<long double, long double, long double, Host>();
+  expect_exact<std::complex<double>, std::complex<double>, std::complex<double>, Host>();
+#endif
+}
+
+template <class Scalar>
+void expect_sum_of_ones() {
+  const auto C = view_of<Scalar>(filled(4, 4, NAN));
+  gemm("N", "N", 1, view_of<Scalar>(filled(4, 8192, 1)), view_of<Scalar>(filled(8192, 4, 1)), 0, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 8192)));
+}
+
+TEST(Generic, HalvesAreSummedInFloat) {
+  expect_sum_of_ones<Half>();
+#if KOKKOS_VERSION >= 30600
+  expect_sum_of_ones<Kokkos::Experimental::bhalf_t>();
+#endif
+}
+
+TEST(Generic, TheSumHasTheWidestType) {
+  Matrix a = filled(1, 3, 1e8);
+  a(0, 1) = 1;
+  a(0, 2) = -1e8;
+  const auto C = view_of<double>(Matrix(1, 1));
+  gemm("N", "N", 1, to_view(a), to_view(filled(3, 1, 1)), 0, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(1, 1, 1)));
+}
+
+// With and without enough of C to keep k from being split.
+TEST(Generic, AMillionPositiveFloatTermsAreWithin2e5) {
+  constexpr Index k = 1000003;
+  const auto tenth = to_view(filled(1, 1, 0.1F));
+  const auto one = view_of<short>(filled(1, 1, 1));
+  for (const Index side : {1, 24}) {
+    const Kokkos::View<float**, Kokkos::LayoutStride> A(tenth.data(),
+                                                        Kokkos::LayoutStride(side, 0, k, 0));
+    const Kokkos::View<short**, Kokkos::LayoutStride> B(one.data(),
+                                                        Kokkos::LayoutStride(k, 0, side, 0));
+    const auto C = to_view(Matrix(side, side));
+    gemm("N", "N", 1, A, B, 0, C);
+    EXPECT_TRUE(near(to_matrix(C), filled(side, side, double{0.1F} * k), 2e-5));
+  }
+}
+
+TEST(Generic, KeepsTheBlasRulesAndTheErrors) {
+  const auto A = to_view(filled(3, 3, NAN));
+  const auto C = view_of<double>(filled(3, 3, 3));
+  gemm("N", "N", 0, A, A, 2, C);
+  EXPECT_TRUE(throws<Error>([&] { gemm("N", "N", 1, A, C, 0, C); }, {"C shares elements with B"}));
+  const Kokkos::View<float**> inside(reinterpret_cast<float*>(C.data()) + 9, 3, 3);
+  EXPECT_TRUE(
+      throws<Error>([&] { gemm("N", "N", 1, inside, A, 0, C); }, {"C shares elements with A"}));
+  EXPECT_TRUE(same(to_matrix(C), filled(3, 3, 6)));
+  EXPECT_EQ(explain("N", "N", A, A, C).variant, "generic");
+}
+
+}  // namespace
+}  // namespace oblong::test

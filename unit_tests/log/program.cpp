@@ -1,0 +1,44 @@
+// An application for the log's tests. It makes its first call as often as its argument says.
+// A second argument of "exit" ends it without Kokkos::finalize, and "fork" starts a child first.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <oblong/gemm.hpp>
+
+namespace {
+
+template <class Scalar, class Layout = Kokkos::LayoutLeft>
+Kokkos::View<Scalar**, Layout, Kokkos::DefaultHostExecutionSpace> matrix(int rows, int cols) {
+  return Kokkos::View<Scalar**, Layout, Kokkos::DefaultHostExecutionSpace>("matrix", rows, cols);
+}
+
+void multiply(int calls) {
+  using Complex = Kokkos::complex<float>;
+  using Right = Kokkos::LayoutRight;
+  for (int call = 0; call < calls; ++call) {
+    oblong::gemm("t", "N", 2, matrix<double>(9000, 4), matrix<double>(9000, 3), call,
+                 matrix<double>(4, 3));
+  }
+  oblong::gemm("C", "N", 1, matrix<Complex, Right>(5, 6), matrix<Complex>(5, 7), 0,
+               matrix<Complex, Right>(6, 7));
+  oblong::gemm("N", "N", 1, matrix<int>(2, 2), matrix<float>(2, 2), 0, matrix<float>(2, 2));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string ending = argc > 2 ? argv[2] : "";
+  try {
+    Kokkos::initialize();
+    multiply(std::stoi(argv[1]));
+  } catch (const std::exception& error) {
+    std::cout << error.what() << '\n';
+    Kokkos::finalize();
+    return 1;
+  }
+  if (ending == "fork" && fork() == 0) return 0;
+  wait(nullptr);
+  if (ending != "exit") Kokkos::finalize();
+  return 0;
+}

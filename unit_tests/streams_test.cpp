@@ -1,0 +1,167 @@
+// Ordering and memory on CUDA: streams, graphs and the device's free memory.
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+#include "support/throws.hpp"
+#include "support/workload.hpp"
+
+namespace oblong::test {
+namespace {
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+Device new_instance() { return Kokkos::Experimental::partition_space(Device(), std::vector{1})[0]; }
+
+Index free_bytes() {
+  Kokkos::fence();
+  std::size_t free = 0;
+  std::size_t total = 0;
+  EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+  return static_cast<Index>(free);
+}
+
+// Holds an instance up, as long work would. It gives up in the end, so a hidden fence fails the
+// test instead of hanging it.
+class Gate {
+ public:
+  explicit Gate(const Device& space) : space_(space) {
+    EXPECT_EQ(cudaLaunchHostFunc(space.cuda_stream(), hold, this), cudaSuccess);
+  }
+  ~Gate() {
+    open_ = true;
+    space_.fence();
+  }
+  [[nodiscard]] bool is_closed() const { return !open_; }
+
+ private:
+  static void hold(void* gate) {
+    std::atomic<bool>& open = static_cast<Gate*>(gate)->open_;
+    for (int i = 0; i < 5000 && !open; ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    open = true;
+  }
+
+  Device space_;
+  std::atomic<bool> open_ = false;
+};
+
+class Graph {
+ public:
+  Graph(const Device& space, const std::function<void()>& calls) : stream_(space.cuda_stream()) {
+    EXPECT_EQ(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal), cudaSuccess);
+    calls();
+    EXPECT_EQ(cudaStreamEndCapture(stream_, &graph_), cudaSuccess);
+    EXPECT_EQ(cudaGraphInstantiateWithFlags(&runnable_, graph_, 0), cudaSuccess);
+  }
+  ~Graph() {
+    cudaStreamSynchronize(stream_);
+    cudaGraphExecDestroy(runnable_);
+    cudaGraphDestroy(graph_);
+  }
+
+  void replay() const { EXPECT_EQ(cudaGraphLaunch(runnable_, stream_), cudaSuccess); }
+
+  [[nodiscard]] bool has_only_kernels() const {
+    std::vector<cudaGraphNode_t> nodes(1000);
+    std::size_t count = nodes.size();
+    cudaGraphGetNodes(graph_, nodes.data(), &count);
+    return std::all_of(nodes.begin(), nodes.begin() + count, [](cudaGraphNode_t node) {
+      cudaGraphNodeType type{};
+      return cudaGraphNodeGetType(node, &type) == cudaSuccess && type == cudaGraphNodeTypeKernel;
+    });
+  }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t runnable_ = nullptr;
+};
+
+// The first call is the least there is, so every later one is of a shape and a kernel not yet seen.
+class Streams : public testing::Test {
+ protected:
+  Streams() {
+    gemm("N", "N", 1, to_view(Matrix(0, 0)), to_view(Matrix(0, 0)), 0, to_view(Matrix(0, 0)));
+  }
+
+  // Takes several MiB of workspace.
+  void multiply_large(const Device& instance) const {
+    gemm(instance, "T", "N", 1, tall, tall, 0, square);
+  }
+
+  const Device space = new_instance();
+  const Workload<Device> workload;
+  const Kokkos::View<float**> tall{"tall", 100000, 256}, square{"square", 256, 256};
+};
+
+TEST_F(Streams, ACallOnOneInstanceFinishesWhileAnotherIsBusy) {
+  const Device busy = new_instance();
+  const Workload<Device> behind_the_gate(2);
+  Options portable;
+  portable.tensor_cores = false;
+  {
+    const Gate gate(busy);
+    behind_the_gate.run(busy);
+    workload.run(space);
+    workload.run(space, portable);
+    multiply_large(space);
+    space.fence();
+    EXPECT_TRUE(gate.is_closed());
+  }
+  workload.expect_runs(2);
+  behind_the_gate.expect_runs(1);
+}
+
+TEST_F(Streams, AGraphStaysValidAfterLargerCalls) {
+  const Graph graph(space, [&] { workload.run(space); });
+  workload.expect_runs(0);
+  graph.replay();
+  multiply_large(space);
+  graph.replay();
+  multiply_large(Device());
+  graph.replay();
+  workload.expect_runs(3);
+}
+
+TEST_F(Streams, WithTheCallersWorkspaceAGraphHasOnlyKernels) {
+  const Kokkos::View<char*> memory("workspace", max_workspace_bytes);
+  Options options;
+  options.workspace = memory.data();
+  options.workspace_bytes = memory.size();
+  Kokkos::fence();
+  const Graph graph(space, [&] { workload.run(space, options); });
+  EXPECT_TRUE(graph.has_only_kernels());
+  graph.replay();
+  workload.expect_runs(1);
+}
+
+// These read the whole device's free memory, so they need it to themselves.
+using DeviceMemory = Streams;
+
+TEST_F(DeviceMemory, RepeatedCallsTakeNoMore) {
+  multiply_large(space);
+  const Index before = free_bytes();
+  for (int run = 0; run < 100; ++run) multiply_large(space);
+  EXPECT_EQ(free_bytes(), before);
+}
+
+TEST_F(DeviceMemory, WorkspaceDoesNotPileUpAsInstancesComeAndGo) {
+  ASSERT_GT(explain("T", "N", tall, tall, square).workspace_bytes, 1 << 20);
+  const Index before = free_bytes();
+  for (int i = 0; i < 200; ++i) {
+    const Device passing = new_instance();
+    multiply_large(passing);
+    passing.fence();
+  }
+  EXPECT_LT(before - free_bytes(), 64 << 20);
+}
+
+#else
+
+TEST(Streams, NeedCuda) { GTEST_SKIP() << "streams, graphs and device memory are tested on CUDA"; }
+
+#endif
+
+}  // namespace
+}  // namespace oblong::test
