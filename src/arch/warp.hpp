@@ -70,6 +70,11 @@ OBLONG_DEVICE void read_only_if(bool wanted, const float* from, float& value) {
       : "l"(from), "r"(static_cast<int>(wanted)));
 }
 
+/// Adds -0, which changes no number but frees the compiler to give the result another register.
+OBLONG_DEVICE void move_register(float& value) {
+  asm volatile("add.rn.f32 %0, %0, 0f80000000;" : "+f"(value));
+}
+
 /// Hides where a pointer came from. The compiler then steps it as written, instead of keeping an
 /// offset in registers for every load that uses it.
 OBLONG_DEVICE const float* opaque(const float* pointer) {

@@ -98,7 +98,7 @@ class BlockedWgmma {
         spoiled |= 1U << turn;
       } else {
         finish_fragment(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_rows<Scalar>),
-                        lane, sums);
+                        lane, sums, multiplier.pairs_rows());
       }
     }
 

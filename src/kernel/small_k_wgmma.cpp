@@ -71,7 +71,7 @@ class SmallKWgmma {
       if (warpgroup.any(watch.saw_tiny() || out_of_range(sums))) {
         spoiled |= 1U << tile;
       } else {
-        finish_fragment(part.c.from_row(row), lane, sums);
+        finish_fragment(part.c.from_row(row), lane, sums, false);
       }
     }
     return spoiled;

@@ -99,13 +99,16 @@ class RingMultiplier {
       : stages_(stages),
         barriers_(barriers),
         splitter_(problem),
-        way_(access_along_k(problem.a)),
+        way_(access_to_a(problem)),
         row_(row),
         lane_(lane) {}
 
+  [[nodiscard]] OBLONG_DEVICE bool pairs_rows() const { return way_ == Access::row_pairs; }
+
   /// Starts the first loads of a tile. Other work can then hide their latency.
   OBLONG_DEVICE void start(const Window<Scalar>& a) {
-    loader_ = FragmentLoader::of_rows(a, row_, lane_);
+    loader_ = pairs_rows() ? FragmentLoader::of_row_pairs(a, row_, lane_)
+                           : FragmentLoader::of_rows(a, row_, lane_);
     left_ = uniform(last_chunk_start(as_floats(a).k));
     loader_.template load_all<Scalar>(raw_, left_, as_floats(a).k, way_);
   }
@@ -117,6 +120,12 @@ class RingMultiplier {
       multiply_and_load<Access::vector>(sums, chunk_sums, watch);
     } else if (!is_complex<Scalar> && way_ == Access::contiguous) {
       multiply_and_load<Access::contiguous>(sums, chunk_sums, watch);
+    } else if (!is_complex<Scalar> && pairs_rows()) {
+      // This loop wants its values in other registers than the others do, which must not pay for
+      // it.
+      move_raw();
+      multiply_and_load<Access::row_pairs>(sums, chunk_sums, watch);
+      move_raw();
     } else {
       multiply_and_load<strided_access<Scalar>>(sums, chunk_sums, watch);
     }
@@ -125,6 +134,11 @@ class RingMultiplier {
   }
 
  private:
+  OBLONG_DEVICE void move_raw() {
+    OBLONG_UNROLL
+    for (int i = 0; i < 16; ++i) move_register(raw_[i / 8].lines[i / 4 % 2].at[i % 4]);
+  }
+
   template <Access Way>
   OBLONG_DEVICE void multiply_and_load(Sums& sums, Sums& chunk_sums, TinyWatch& watch) {
     OBLONG_NO_UNROLL

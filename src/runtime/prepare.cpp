@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "arch/scalars.hpp"
@@ -47,13 +46,19 @@ void launch_all_kernels(const Kokkos::Cuda& space, const Call& call) {
   if (capture != cudaStreamCaptureStatusNone) {
     refuse(call, "the first call on a device cannot be captured; make one before the capture");
   }
-  constexpr std::size_t bytes = 1 << 16;
-  const Workspace<Kokkos::Cuda> memory(space, bytes);
-  if (memory.data() == nullptr)
-    refuse(call, "no memory for " + std::to_string(bytes) + " bytes of workspace");
+  // Not from the pool, so that a GPU without one can be prepared too.
+  Kokkos::View<char*, Kokkos::CudaSpace> memory;
+  try {
+    memory = decltype(memory)(
+        Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "oblong::prepare"), 1 << 12);
+  } catch (const std::exception&) {
+    refuse(call, "no memory for the workspace of the first call on this device");
+  }
+  const Workspace<Kokkos::Cuda> makes_the_pool(space, 1);
   Kokkos::Profiling::pushRegion("oblong::prepare");
 #define OBLONG_LAUNCH(space, Scalar) launch_each_kernel<Scalar>(space, memory.data());
   OBLONG_FOR_EACH_SCALAR(OBLONG_LAUNCH, space)
+  space.fence("oblong::prepare");
   Kokkos::Profiling::popRegion();
 }
 

@@ -10,8 +10,9 @@ namespace oblong::detail {
 
 inline constexpr int fragment_size = 16;
 
-/// How neighbours along one direction of an operand can be loaded.
-enum class Access { vector, contiguous, strided, strided_pairs };
+/// How neighbours along one direction of an operand can be loaded. `strided_pairs` takes a complex
+/// number at once, and `row_pairs` a value of each of two neighbouring rows.
+enum class Access { vector, contiguous, strided, strided_pairs, row_pairs };
 
 template <class Scalar>
 inline constexpr Access strided_access =
@@ -25,6 +26,16 @@ OBLONG_DEVICE Access access_along_k(const Input<Scalar>& input) {
     return Access::vector;
   }
   return is_complex<Scalar> ? Access::strided_pairs : Access::contiguous;
+}
+
+/// As access_along_k, but with pairs of rows where A lies that way.
+template <class Scalar>
+OBLONG_DEVICE Access access_to_a(const Problem<Scalar>& problem) {
+  const Input<Scalar>& a = problem.a;
+  const Access along_k = access_along_k(a);
+  const bool pairs = !is_complex<Scalar> && along_k == Access::strided && a.line_stride == 1 &&
+                     has_aligned_bundles<2>(a.data, a.k_stride | a.batch_stride | problem.shape.m);
+  return pairs ? Access::row_pairs : along_k;
 }
 
 /// The k_stride of a complex window holds only between real parts, which is all that loaders use.
@@ -106,11 +117,23 @@ class FragmentLoader {
     return {as_floats(a), row + lane / 4, row + lane / 4 + 8, lane};
   }
 
+  /// The same, but a lane's two rows are neighbours. A has an even number of them.
+  template <class Scalar>
+  OBLONG_DEVICE static FragmentLoader of_row_pairs(const Window<Scalar>& a, int row, int lane) {
+    const int first = lesser(row + lane / 4 * 2, a.lines - 2);
+    return {as_floats(a), first, first + 1, lane};
+  }
+
   /// The 16 values from `k` on, all inside the window.
   template <Access Way>
   OBLONG_DEVICE RawFragment load(int k) const {
     const Index stride = stride_for(Way);
     RawFragment raw;
+    if constexpr (Way == Access::row_pairs) {
+      OBLONG_UNROLL
+      for (int i = 0; i < 4; ++i)
+        read_only_pair(lines_[0] + (k + i) * stride, raw.lines[0].at[i], raw.lines[1].at[i]);
+    }
     OBLONG_UNROLL
     for (int line = 0; line < 2; ++line) {
       const float* first = lines_[line] + k * stride;
@@ -119,7 +142,7 @@ class FragmentLoader {
       } else if constexpr (Way == Access::strided_pairs) {
         read_only_pair(first, raw.lines[line].at[0], raw.lines[line].at[1]);
         read_only_pair(first + 2 * stride, raw.lines[line].at[2], raw.lines[line].at[3]);
-      } else {
+      } else if constexpr (Way != Access::row_pairs) {
         OBLONG_UNROLL
         for (int i = 0; i < 4; ++i) raw.lines[line].at[i] = read_only(first + i * stride);
       }
@@ -162,7 +185,7 @@ class FragmentLoader {
 
  private:
   [[nodiscard]] OBLONG_DEVICE Index stride_for(Access way) const {
-    return way == Access::strided || way == Access::strided_pairs ? k_stride_ : 1;
+    return way == Access::vector || way == Access::contiguous ? 1 : k_stride_;
   }
 
   template <Access Way, int Count>

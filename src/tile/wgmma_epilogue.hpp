@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arch/warp.hpp"
+#include "tile/dmma_maps.hpp"
 #include "tile/epilogue.hpp"
 #include "tile/mma_epilogue.hpp"
 #include "tile/wgmma_maps.hpp"
@@ -39,9 +40,11 @@ OBLONG_DEVICE void gather_row(const float (&sums)[Sums], int half, Quad<float> (
   for (int i = 0; i < Sums / 2; ++i) row[i / 4].at[i % 4] = sums[sum_register(half, i / 4, i % 4)];
 }
 
-/// Finishes the block's first 16 rows. Called by a whole warp.
+/// Finishes the block's first 16 rows. With `paired`, a lane's two are neighbours. Called by a
+/// whole warp.
 template <int Sums>
-OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float (&sums)[Sums]) {
+OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float (&sums)[Sums],
+                                   bool paired) {
   constexpr int quads = Sums / 8;
   const int col = lane % 4 * 4;
   Quad<float> values[quads];
@@ -50,7 +53,7 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
     OBLONG_UNROLL
     for (int half = 0; half < 2; ++half) {
       gather_row(sums, half, values);
-      finish_quads<16, Fit::whole>(c, lane / 4 + 8 * half, col, values);
+      finish_quads<16, Fit::whole>(c, held_index(paired, 8, lane / 4, half), col, values);
     }
     return;
   }
@@ -58,7 +61,7 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
   // they would send each sector to the cache four times.
   OBLONG_UNROLL
   for (int half = 0; half < 2; ++half) {
-    const int row = lane / 4 + 8 * half;
+    const int row = held_index(paired, 8, lane / 4, half);
     const auto address = reinterpret_cast<std::uintptr_t>(c.data + row * c.row_stride);
     const auto shift = static_cast<int>(address / sizeof(float) % 16);
     Quad<float> shifted[quads + 1];
@@ -75,7 +78,7 @@ OBLONG_DEVICE void finish_fragment(const Block<float>& c, int lane, const float 
 /// Finishes the block's first 8 rows.
 template <int Sums>
 OBLONG_DEVICE void finish_fragment(const Block<ComplexFloat>& c, int lane,
-                                   const float (&sums)[Sums]) {
+                                   const float (&sums)[Sums], bool /*paired*/) {
   finish_held(c, pairing_of(c), {{lane / 4}, {lane % 4 * 2, lane % 4 * 2 + 1}}, sums);
 }
 

@@ -14,6 +14,7 @@ endfunction()
 
 oblong_add_refusal(WRONG_RANK "must have rank 2")
 oblong_add_refusal(REAL_OUTPUT "C must be complex")
+oblong_add_refusal(OWN_ELEMENT_ACCESS "element access of their own")
 oblong_add_refusal(CONST_OUTPUT "cannot be a View of const")
 if(OBLONG_KOKKOS_DEVICES MATCHES "CUDA|HIP|SYCL")
   oblong_add_refusal(UNREACHABLE_MEMORY "cannot reach the memory space")

@@ -6,6 +6,10 @@ using Scalar = Kokkos::complex<float>;
 using Output = Kokkos::View<Scalar***>;
 #elif defined(REAL_OUTPUT)
 using Output = Kokkos::View<float**>;
+#elif defined(OWN_ELEMENT_ACCESS)
+struct Output : Kokkos::View<Scalar**> {
+  struct reference_type {};
+};
 #elif defined(CONST_OUTPUT)
 using Output = Kokkos::View<const Scalar**>;
 #elif defined(UNREACHABLE_MEMORY)
