@@ -36,7 +36,7 @@ function(oblong_add_hopper_objects target)
   set_property(
     TARGET oblong_hopper
     PROPERTY RULE_LAUNCH_COMPILE
-             "sh \"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fail_on_slow_ptxas.sh\" ${launcher}")
+             "sh \"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_for_hopper.sh\" ${launcher}")
 
   target_compile_definitions(oblong_hopper PRIVATE OBLONG_HAS_HOPPER_KERNELS)
   target_compile_definitions(${target} PRIVATE OBLONG_HAS_HOPPER_KERNELS)

@@ -31,11 +31,11 @@ class Collector : public benchmark::BenchmarkReporter {
 double take_turn(const Call& call, const Samples& earlier, const Clock& clock) {
   std::this_thread::sleep_for(std::chrono::duration<double>(clock.pause_seconds));
   if (earlier.empty()) return clock.time(call, 1);
-  // An untimed call goes first, so that the timed ones are queued behind work, as in a real code.
-  // Short calls are repeated until the clock resolves them.
+  // Short calls are repeated until the clock resolves them. As many untimed ones go first: the host
+  // is slow after its pause, and must get ahead so that the timed ones are queued behind work.
   constexpr double least_seconds = 3e-4;
   const auto calls = static_cast<int>(std::clamp(least_seconds / earlier.back(), 1.0, 1000.0));
-  call();
+  for (int i = 0; i < calls; ++i) call();
   return clock.time(call, calls) / calls;
 }
 
