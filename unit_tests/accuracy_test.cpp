@@ -227,5 +227,24 @@ INSTANTIATE_TEST_SUITE_P(, LongSums, testing::ValuesIn(all_routes([](const Route
                          })),
                          route_name);
 
+using WgmmaSums = Accuracy;
+
+// The longest k that is summed in one run, in two and in three, and one just beyond the first.
+TEST_P(WgmmaSums, StayWithinThePromiseAtAnyDepth) {
+  for (const Index terms : {5000, 7000, 20000, 45000}) {
+    const Index k = is_complex() ? terms / 2 : terms;
+    const Matrix a = uniform(48, k, 0, 1, scalar());
+    const Matrix b = uniform(k, 48, 0, 2, scalar());
+    EXPECT_LT(relative_error(multiply(a, b), plain(a, b)), 2.5e-7) << "k " << k;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, WgmmaSums, testing::ValuesIn(all_routes([](const Route& route) {
+                           return route.engine == detail::Engine::wgmma &&
+                                  route.variant == detail::Variant::blocked;
+                         })),
+                         route_name);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(WgmmaSums);
+
 }  // namespace
 }  // namespace oblong::test

@@ -114,7 +114,7 @@ TEST(Planner, ComplexNumbersThatAreNotAlignedWholeAvoidTheTensorCores) {
 }
 
 TEST(Planner, ALongWgmmaSumIsCutBeforeItsErrorPassesThePromise) {
-  EXPECT_EQ(plan(h100, 8192, 8192, 6000).passes, 1);
+  EXPECT_EQ(plan(h100, 8192, 8192, 5000).passes, 1);
   EXPECT_EQ(plan(h100, 8192, 8192, 16000).passes, 2);
 }
 

@@ -22,8 +22,8 @@ constexpr int small_k_waves = 4;
 constexpr double unbeaten = std::numeric_limits<double>::infinity();
 constexpr Index most_teams = std::numeric_limits<int>::max() / 2;
 
-// The error of r wgmma runs over k grows as the root of k / r^2, and reaches 2.5e-7 at 8192.
-constexpr double wgmma_error_budget = 7000;
+// The error of r wgmma runs over k grows as the root of k / r^2, and reaches 2.5e-7 near 6000.
+constexpr double wgmma_error_budget = 5000;
 
 class Sizer {
  public:
