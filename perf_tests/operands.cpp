@@ -66,7 +66,7 @@ struct Compare {
     for (int part = 0; part < Parts; ++part) {
       const double* exact = product + (i * Parts + part) * words_for<Real>;
       const double rest = words_for<Real> == 2 ? exact[words_for<Real> - 1] : 0;
-      const double old = random_at<Real>(seed_c, i, part);
+      const auto old = static_cast<double>(random_at<Real>(seed_c, i, part));
       off = hypot(off, fma(-beta, old, c[i * Parts + part] - exact[0]) - rest);
       exact_size = hypot(exact_size, exact[0] + rest);
       old_size = hypot(old_size, beta * old);

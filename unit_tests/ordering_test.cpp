@@ -69,6 +69,7 @@ TEST(Threads, InsideAnOpenMpRegionEachRunsItsOwnCalls) {
 
 TEST(Threads, TheirNumberChangesNoBit) {
 #ifdef KOKKOS_ENABLE_SERIAL
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static in Kokkos 3 only
   if (Host().concurrency() == 1) GTEST_SKIP() << "the host back end has one thread";
   for (const Index k : {20, 300, 30000}) {
     const auto A = view_of<float, Host>(uniform(70, k, -1, 1));

@@ -32,10 +32,10 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 shape.k,
                 shape.batch,
                 static_cast<Index>(request.scalar),
-                Index{request.tensor_cores},
-                Index{request.a_along_k},
-                Index{request.b_along_k},
-                Index{request.c_aligned},
+                static_cast<Index>(request.tensor_cores),
+                static_cast<Index>(request.a_along_k),
+                static_cast<Index>(request.b_along_k),
+                static_cast<Index>(request.c_aligned),
                 static_cast<Index>(device.hardware),
                 device.multiprocessors};
   std::size_t hash = 0;

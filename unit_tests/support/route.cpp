@@ -79,6 +79,7 @@ void EachRoute::SetUp() {
 std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
   const Route& route = GetParam();
   detail::Device device =
+      // NOLINTNEXTLINE(bugprone-branch-clone): the same only in a build without a GPU
       route.engine == Engine::host_fma ? detail::device_of(Host()) : detail::device_of(Device());
   std::vector<Plan> plans;
   for (const int multiprocessors : {device.multiprocessors, 1}) {
