@@ -2,6 +2,7 @@
 #include <set>
 #include <thread>
 
+#include "runtime/each_kernel.hpp"
 #include "support/workload.hpp"
 
 namespace oblong::test {
@@ -103,6 +104,25 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
                                            "oblong::generic::add_slices", "oblong::large_k",
                                            "oblong::large_k::add_slices", "oblong::scale",
                                            "oblong::small_k"}));
+}
+
+// What prepares a GPU, run on the host too, where AddressSanitizer watches its memory.
+TEST(Preparing, LaunchesEveryVariantOfEachScalar) {
+  for (const ScalarKind scalar : all_scalars) {
+    with_scalar(scalar, [](auto zero) {
+      using Scalar = decltype(zero);
+      if constexpr (detail::is_compiled(detail::kind_of<Scalar>)) {
+        labels.clear();
+        tools::set_begin_parallel_for_callback(
+            [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
+        detail::launch_each_kernel<Scalar>(Host());
+        tools::set_begin_parallel_for_callback(nullptr);
+        EXPECT_EQ(labels, (std::set<std::string>{"oblong::blocked", "oblong::large_k",
+                                                 "oblong::large_k::add_slices", "oblong::scale",
+                                                 "oblong::small_k"}));
+      }
+    });
+  }
 }
 
 std::uint64_t allocated_bytes = 0;

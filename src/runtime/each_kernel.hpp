@@ -1,0 +1,56 @@
+// Launches every compiled kernel once, on products of no consequence.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "runtime/device.hpp"
+#include "runtime/launch.hpp"
+
+namespace oblong::detail {
+
+/// Plans for 1 x 1 products, each with its k. The deep ones are split into few slices and into
+/// many.
+inline std::vector<std::pair<Index, Plan>> plan_each_kernel(ScalarKind scalar, Device device) {
+  std::vector<std::pair<Index, Plan>> products;
+  for (const bool tensor_cores : {false, true}) {
+    for (const Plan& plan : all_plans({{1, 1, 1, 1}, scalar, tensor_cores}, device)) {
+      if (!plan.swapped) products.emplace_back(1, plan);
+    }
+  }
+  constexpr Index deep = 4096;
+  device.multiprocessors = 128;
+  const std::vector<Plan> splits = all_plans({{1, 1, deep, 1}, scalar, false}, device);
+  products.emplace_back(deep, splits.at(1));
+  products.emplace_back(deep, splits.back());
+  return products;
+}
+
+/// Fences. Its memory is not from the pool, so that it also runs on a GPU that has none.
+template <class Scalar, class Space>
+void launch_each_kernel(const Space& space) {
+  const auto products = plan_each_kernel(kind_of<Scalar>, device_of(space));
+  Index workspace_bytes = 0;
+  for (const auto& [k, plan] : products)
+    workspace_bytes = std::max(workspace_bytes, plan.workspace_bytes);
+  const auto allocate = [&](Index bytes) {
+    return Kokkos::View<char*, Space>(
+        Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "oblong::prepare"), bytes);
+  };
+  const auto operands = allocate(2 * sizeof(Scalar));
+  const auto workspace = allocate(workspace_bytes);
+
+  // The first launch writes the zero that the others multiply.
+  auto* zero = reinterpret_cast<Scalar*>(operands.data());
+  launch(space, Problem<Scalar>{{1, 1, 0, 1}, {}, {}, {zero, 0, 1, 0}, 0, 0}, {Variant::scale},
+         nullptr);
+  for (const auto& [k, plan] : products) {
+    const Input<Scalar> zeros{zero, 0, 0, 0};
+    launch(space, Problem<Scalar>{{1, 1, k, 1}, zeros, zeros, {zero + 1, 0, 1, 0}, 1, 0}, plan,
+           workspace.data());
+  }
+  space.fence();
+}
+
+}  // namespace oblong::detail
