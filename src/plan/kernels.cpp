@@ -55,9 +55,10 @@ Costs dmma_costs(bool streamed, const DmmaTeam& team, ScalarKind scalar) {
   // more of A for their products, lose by an A that lies across.
   constexpr double wide[2][2] = {{1.06, 1}, {1.26, 1}};
   constexpr double narrow[2][2] = {{1.06, 1.06}, {1, 1}};
+  const auto& slowdown = team.n > 64 ? wide : narrow;
   for (int i = 0; i < 4; ++i) {
     double& time = costs.step[i / 2][i % 2];
-    if (!is_complex_kind(scalar)) time *= (team.n > 64 ? wide : narrow)[i / 2][i % 2];
+    if (!is_complex_kind(scalar)) time *= slowdown[i / 2][i % 2];
     time += 62 * (streamed ? 1 : team.chunks);
   }
   costs.latency = streamed ? 200 : 615;
