@@ -42,7 +42,8 @@ class DmmaPipeline {
     wait_for_copies<Depth>();
     team.team_barrier();
     multiplier_.start(stage_);
-    if (unit_k < Scalar >> 1 && access_ == RowAccess::units) {
+    constexpr int unit = unit_k<Scalar>;
+    if (unit > 1 && access_ == RowAccess::units) {
       multiply_and_load<RowAccess::units>(team, sums);
     } else if (!is_complex<Scalar> && access_ == RowAccess::row_pairs) {
       multiply_and_load<is_complex<Scalar> ? RowAccess::elements : RowAccess::row_pairs>(team,

@@ -75,9 +75,10 @@ class Copier {
 /// Calls `use` with the widest copier that lays B out by columns.
 template <int N, int Threads, class Scalar, class Use>
 OBLONG_DEVICE void with_column_copier(const Window<Scalar>& b, int thread, const Use& use) {
-  if constexpr (unit_k < Scalar >> 1) {
+  constexpr int unit = unit_k<Scalar>;
+  if constexpr (unit > 1) {
     if (has_aligned_units(b))
-      return use(Copier<Scalar, ByColumns<Scalar, N, Threads, unit_k<Scalar>>>(b, thread));
+      return use(Copier<Scalar, ByColumns<Scalar, N, Threads, unit>>(b, thread));
   }
   use(Copier<Scalar, ByColumns<Scalar, N, Threads, 1>>(b, thread));
 }
