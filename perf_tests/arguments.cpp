@@ -12,7 +12,7 @@ namespace {
 
 // Returns --m, which every other option of the one shape needs.
 CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
-  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls] = cells;
+  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call] = cells;
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
@@ -24,6 +24,7 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   add("--op", op, "TEXT", "The two modes, such as TN; NN by default")->needs(rows);
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
   add("--tiny", tiny, "NUMBER", "A value to put in every tile, such as 1e-36")->needs(rows);
+  add("--call", call, "TEXT", "oblong's: gemm (the default), gram or in_place")->needs(rows);
   return rows;
 }
 

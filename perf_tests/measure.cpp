@@ -1,12 +1,12 @@
 #include "measure.hpp"
 
 #include <algorithm>
-#include <oblong/oblong.hpp>
 #include <optional>
 #include <vector>
 
 #include "clock.hpp"
 #include "machine.hpp"
+#include "our_call.hpp"
 #include "peers.hpp"
 #include "text.hpp"
 
@@ -69,22 +69,12 @@ Result measure(const Shape& shape, const Settings& settings,
     return result;
   }
 
-  Options options;
-  options.tensor_cores = settings.tensor_cores;
-  operands->pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
-                        auto /*beta*/, const auto& C) {
-    const Explanation plan = explain(mode_a, mode_b, A, B, C, options);
-    result.variant = plan.variant;
-    result.tensor_cores = plan.tensor_cores;
-  });
-  const Call ours = [&] {
-    operands->pass_to(
-        [&](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
-            const auto& C) { oblong::gemm(mode_a, mode_b, 1, A, B, beta, C, options); });
-  };
+  const OurCall ours = our_call(*operands, settings.tensor_cores);
+  result.variant = ours.variant;
+  result.tensor_cores = ours.tensor_cores;
 
   progress("checking");
-  std::vector<Call> calls{ours};
+  std::vector<Call> calls{ours.timed};
   std::vector<Figures*> figures{&result.oblong};
   const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
     if (!call) return;
@@ -94,7 +84,7 @@ Result measure(const Shape& shape, const Settings& settings,
   };
   if (settings.cublas) enter_peer(cublas_gemm(*operands), result.cublas);
   if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(*operands), result.kokkos_kernels);
-  const Errors errors = check(*operands, ours);
+  const Errors errors = check(*operands, ours.checked);
   result.oblong = {0, errors.overall, breaks_promise(result, errors)};
 
   progress("timing");

@@ -1,7 +1,9 @@
 #include "operands.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <oblong/detail/scalars.hpp>
 #include <string>
 
 #include "exact_product.hpp"
@@ -16,9 +18,11 @@ enum Seed { seed_a = 1, seed_b, seed_c };
 // Calls `use` with a zero of the scalar's real type, and the number of its parts as a constant.
 template <class Use>
 void with_parts(const Shape& shape, const Use& use) {
-  const auto with_real = [&](auto parts) { is_double(shape) ? use(0.0, parts) : use(0.0F, parts); };
-  is_complex(shape) ? with_real(std::integral_constant<int, 2>())
-                    : with_real(std::integral_constant<int, 1>());
+  with_scalar(shape, [&](auto zero) {
+    using Scalar = decltype(zero);
+    constexpr int parts = detail::is_complex<Scalar> ? 2 : 1;
+    use(detail::RealOf<Scalar>{}, std::integral_constant<int, parts>());
+  });
 }
 
 // A function of the position, so C's first values need no copy. The mixer is SplitMix64's.
@@ -112,10 +116,12 @@ Operands::Operands(const Shape& shape)
       a(allocate("A", shape, shape.op[0], shape.m, shape.k)),
       b(allocate("B", shape, shape.op[1], shape.k, shape.n)),
       c(allocate("C", shape, 'N', shape.m, shape.n)),
+      v(allocate("V", shape, 'N', shape.call == "in_place" ? shape.m : 0,
+                 std::max(shape.n, shape.k))),
       product_("exact product", shape.m * shape.n * (scalar_bytes(shape) / 4)) {
   const Index spacing = shape.tiny == 0 ? 0 : 32;
   fill(a, seed_a, shape, shape.tiny, spacing);
-  fill(b, seed_b, shape, shape.tiny, spacing);
+  fill(b, shape.call == "gram" ? seed_a : seed_b, shape, shape.tiny, spacing);
   const bool left = shape.layout == "left";
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
@@ -130,7 +136,9 @@ Operands::Operands(const Shape& shape)
 double Operands::bytes_needed(const Shape& shape) {
   Shape each_once = shape;
   each_once.beta = 0;
-  return least_bytes(each_once) +
+  each_once.call = "gemm";
+  const double v = shape.call == "in_place" ? static_cast<double>(std::max(shape.n, shape.k)) : 0;
+  return least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
          2.0 * scalar_bytes(shape) * static_cast<double>(shape.m) * static_cast<double>(shape.n);
 }
 

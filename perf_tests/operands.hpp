@@ -64,7 +64,10 @@ class Operands {
   }
 
   const Shape shape;
+  /// For a Gram matrix, B is a copy of A.
   const Stored a, b, c;
+  /// Empty unless oblong multiplies in place.
+  const Stored v;
 
  private:
   template <class Scalar, class Layout, class Gemm>

@@ -59,10 +59,24 @@ std::string parse_choice(const char* column, const std::string& cell,
   reject(column, cell, list);
 }
 
+void check_call(const Shape& shape) {
+  if (shape.call == "gram") {
+    const bool conjugates = shape.op == "NC" || (shape.op == "NT" && !is_complex(shape));
+    if (shape.op != "TN" && shape.op != "CN" && !conjugates) {
+      reject("op", shape.op, "TN, CN or NC for gram");
+    }
+    if (shape.m != shape.n) reject("n", std::to_string(shape.n), "equal to m for gram");
+  }
+  if (shape.call == "in_place") {
+    if (shape.op[0] != 'N') reject("op", shape.op, "NN, NT or NC for in_place");
+    if (shape.beta != 0) reject("beta", exactly(shape.beta), "0 for in_place");
+  }
+}
+
 }  // namespace
 
 Shape parse_shape(const ShapeCells& cells) {
-  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls] = cells;
+  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call] = cells;
   Shape shape{name,
               suite,
               parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
@@ -74,7 +88,9 @@ Shape parse_shape(const ShapeCells& cells) {
               batch.empty() ? 1 : parse_extent("batch", batch),
               parse_scalar("beta", beta),
               parse_scalar("tiny", tiny),
-              calls.empty() ? 0 : parse_extent("calls", calls)};
+              calls.empty() ? 0 : parse_extent("calls", calls),
+              parse_choice("call", call, {"gemm", "gram", "in_place"})};
+  check_call(shape);
   if (shape.name.empty()) shape.name = extents_of(shape);
   return shape;
 }
@@ -92,7 +108,8 @@ ShapeCells cells_of(const Shape& shape) {
           to_string(shape.batch),
           exactly(shape.beta),
           exactly(shape.tiny),
-          shape.calls == 0 ? "" : to_string(shape.calls)};
+          shape.calls == 0 ? "" : to_string(shape.calls),
+          shape.call};
 }
 
 std::string extents_of(const Shape& shape) {
@@ -100,19 +117,22 @@ std::string extents_of(const Shape& shape) {
 }
 
 std::string problem_of(const Shape& shape) {
-  return extents_of(shape) + " " + shape.op + " " + shape.layout + " " + shape.type;
+  return extents_of(shape) + " " + shape.op + " " + shape.layout + " " + shape.type +
+         (shape.call == "gemm" ? "" : " " + shape.call);
 }
 
 double operations(const Shape& shape) {
-  return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
-         static_cast<double>(shape.k);
+  const auto n = static_cast<double>(shape.n);
+  return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) *
+         (shape.call == "gram" ? (n + 1) / 2 : n) * static_cast<double>(shape.k);
 }
 
 double least_bytes(const Shape& shape) {
   const auto m = static_cast<double>(shape.m);
   const auto n = static_cast<double>(shape.n);
   const auto k = static_cast<double>(shape.k);
-  return scalar_bytes(shape) * ((m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
+  return scalar_bytes(shape) *
+         ((shape.call == "gram" ? m : m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
 }
 
 }  // namespace oblong::bench

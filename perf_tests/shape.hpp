@@ -18,10 +18,12 @@ struct Shape {
   double tiny = 0;
   /// How often an application made this call, or 0 if unknown.
   std::int64_t calls = 0;
+  /// oblong's call: gemm, gram or in_place. The peers always run gemm.
+  std::string call = "gemm";
 };
 
-inline constexpr std::array shape_columns{"name", "suite", "type",  "layout", "op",   "m",
-                                          "n",    "k",     "batch", "beta",   "tiny", "calls"};
+inline constexpr std::array shape_columns{"name", "suite", "type", "layout", "op",    "m",   "n",
+                                          "k",    "batch", "beta", "tiny",   "calls", "call"};
 /// A shape as text, in the order of shape_columns.
 using ShapeCells = std::array<std::string, shape_columns.size()>;
 
@@ -43,7 +45,7 @@ inline int scalar_bytes(const Shape& shape) {
 std::string extents_of(const Shape& shape);
 /// Extents, modes, layout and scalar.
 std::string problem_of(const Shape& shape);
-/// Real ones: a complex multiply-add is eight.
+/// Real ones: a complex multiply-add is eight. A Gram matrix needs one triangle only.
 double operations(const Shape& shape);
 /// Each input read once and C written once; with a beta, read once too.
 double least_bytes(const Shape& shape);

@@ -8,6 +8,32 @@
 #include "shape_file.hpp"
 
 namespace oblong::bench {
+namespace {
+
+// Tall matrices of doubles with an odd number of rows, two of which fill 1 GiB.
+void add_widths(std::vector<Shape>& shapes) {
+  struct Family {
+    std::string name, suite, call, op;
+    int widest;
+  };
+  for (const Family& family :
+       {Family{"inner", "widths", "gemm", "TN", 64}, Family{"update", "widths", "gemm", "NN", 64},
+        Family{"gram", "gram", "gram", "TN", 32},
+        Family{"in_place", "in_place", "in_place", "NN", 64}}) {
+    for (const std::string layout : {"left", "right"}) {
+      for (std::int64_t width = 1; width <= family.widest; ++width) {
+        const std::int64_t rows = (std::int64_t{1} << 30) / (16 * width) | 1;
+        const bool inner = family.op == "TN";
+        Shape& shape = shapes.emplace_back(
+            Shape{family.name + "_" + layout + "_" + std::to_string(width), family.suite, "double",
+                  layout, family.op, inner ? width : rows, width, inner ? rows : width});
+        shape.call = family.call;
+      }
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Shape> standard_shapes() {
   std::vector<Shape> all;
@@ -17,6 +43,7 @@ std::vector<Shape> standard_shapes() {
     const std::vector<Shape> shapes = parse_shapes("the standard shapes", text);
     all.insert(all.end(), shapes.begin(), shapes.end());
   }
+  add_widths(all);
   return all;
 }
 

@@ -61,7 +61,7 @@ Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>
     problem = std::max(problem, static_cast<int>(problem_of(shape).size()));
   }
   const int count = 2 * static_cast<int>(std::to_string(total_).size()) + 1;
-  widths_ = {count, -name, -problem, -7, 8, 14, 8, 9, 8, 7, 8, 12};
+  widths_ = {count, -name, -problem, -13, 8, 14, 8, 9, 8, 7, 8, 12};
   print_machine(out, machine);
   print({"", "shape", "m x n x k", "variant", "ms", "rate", "vs KK", "vs cuBLAS", "of limit",
          "error", "KK error", "cuBLAS error"},

@@ -13,18 +13,23 @@ configure_file(../include/oblong/detail/config.hpp.in
 add_library(
   oblong
   plan/describe.cpp
+  plan/generic_plan.cpp
   plan/kernels.cpp
   plan/model.cpp
   plan/plan.cpp
+  plan/strip_model.cpp
+  plan/strip_plans.cpp
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
+  problem/steps.cpp
   runtime/device_cuda.cpp
-  runtime/gemm.cpp
   runtime/launch.cpp
   runtime/log.cpp
   runtime/log_file.cpp
+  runtime/planning.cpp
   runtime/prepare.cpp
+  runtime/run.cpp
   runtime/workspace_cuda.cpp)
 add_library(oblong::oblong ALIAS oblong)
 target_compile_features(oblong PUBLIC cxx_std_17)
@@ -42,4 +47,4 @@ set_target_properties(
 
 include(../cmake/hopper.cmake)
 oblong_add_hopper_objects(oblong kernel/blocked_dmma.cpp kernel/blocked_wgmma.cpp
-                          kernel/small_k_dmma.cpp kernel/small_k_wgmma.cpp)
+                          kernel/small_k_dmma.cpp kernel/small_k_wgmma.cpp kernel/strips_dmma.cpp)

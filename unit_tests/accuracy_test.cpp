@@ -55,8 +55,9 @@ TEST_P(Accuracy, RandomDataKeepsTheScalarsAccuracy) {
   // the promise is tighter.
   for (const Index k : {typical_depths().front(), depths().back()}) {
     const double terms = static_cast<double>(k) * (is_complex() ? 2 : 1);
-    const double usual = (1 + std::sqrt(is_single(scalar()) ? std::min(terms, 256.0) : terms) / 2) *
-                         (is_single(scalar()) ? 0x1p-24 : 0x1p-53);
+    const double usual =
+        (1 + std::sqrt(is_single_kind(scalar()) ? std::min(terms, 256.0) : terms) / 2) *
+        (is_single_kind(scalar()) ? 0x1p-24 : 0x1p-53);
     const double bound = GetParam().engine == detail::Engine::wgmma ? 2.5e-7 : usual;
     for (const double low : {0, -1}) {
       const Matrix a = uniform(70, k, low, 1, scalar());
@@ -69,7 +70,7 @@ TEST_P(Accuracy, RandomDataKeepsTheScalarsAccuracy) {
 TEST_P(Accuracy, IdentityChangesNoBit) {
   const Index k = typical_depths().back();
   Matrix b = uniform(k, 70, -1, 1, scalar());
-  if (!is_single(scalar())) {
+  if (!is_single_kind(scalar())) {
     b.fill(
         [&](Index i, Index j) { return b(i, j) * std::ldexp(1, static_cast<int>(j) * 30 - 1060); });
   }
@@ -200,7 +201,7 @@ TEST_P(Accuracy, RunsGiveIdenticalBits) {
 
 INSTANTIATE_TEST_SUITE_P(, Accuracy, testing::ValuesIn(all_routes()), route_name);
 INSTANTIATE_TEST_SUITE_P(, SingleRange, testing::ValuesIn(all_routes([](const Route& route) {
-                           return is_single(route.scalar);
+                           return is_single_kind(route.scalar);
                          })),
                          route_name);
 
@@ -223,7 +224,7 @@ TEST_P(LongSums, BetaAppliesOnceOverSeveralPasses) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, LongSums, testing::ValuesIn(all_routes([](const Route& route) {
-                           return route.variant != detail::Variant::small_k;
+                           return !has_short_k(route);
                          })),
                          route_name);
 

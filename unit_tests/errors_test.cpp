@@ -58,6 +58,19 @@ TEST_F(Errors, AnOutputThatSharesElementsWithItself) {
   }
 }
 
+TEST_F(Errors, AGramMatrixOverItsInput) {
+  EXPECT_TRUE(throws<Error>([&] { gram("T", 1, C, 0, C); }, {"C shares elements with A"}));
+  EXPECT_TRUE(throws<Error>([&] { gram(nullptr, 1, A, 0, C); }, {"mode of A", "null"}));
+}
+
+TEST_F(Errors, InPlaceOverQOrOverItself) {
+  EXPECT_TRUE(throws<Error>([&] { multiply_in_place("N", 1, C, C); },
+                            {"V shares elements with Q", "V \"result\" is 4 x 4"}));
+  const Strided folded(C.data(), Kokkos::LayoutStride(4, 2, 4, 1));
+  EXPECT_TRUE(throws<Error>([&] { multiply_in_place("N", 1, folded, to_view(Matrix(2, 2))); },
+                            {"V shares elements with itself"}));
+}
+
 TEST_F(Errors, ASpanThatOverflows) {
   const Strided vast(A.data(), Kokkos::LayoutStride(4, std::size_t{1} << 61, 3, 1));
   EXPECT_TRUE(refused(vast, B, C, {"span of A overflows", "2305843009213693952"}));

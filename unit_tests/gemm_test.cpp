@@ -170,17 +170,19 @@ TEST(Gemm, OffsetsBeyond32Bits) {
 }
 
 TEST(Explain, NamesTheVariantAndWritesNothing) {
-  const auto C = view_of<float, Host>(filled(8, 6, 5));
-  const auto variant = [&](Index k) {
-    return explain("N", "N", view_of<float, Host>(Matrix(8, k)), view_of<float, Host>(Matrix(k, 6)),
-                   C)
-        .variant;
+  const auto variant = [&](Index m, Index n, Index k) {
+    const auto C = view_of<float, Host>(filled(m, n, 5));
+    const Explanation plan = explain("N", "N", view_of<float, Host>(Matrix(m, k)),
+                                     view_of<float, Host>(Matrix(k, n)), C);
+    EXPECT_TRUE(same(to_matrix(C), filled(m, n, 5)));
+    return plan.variant;
   };
-  EXPECT_EQ(variant(0), "scale");
-  EXPECT_EQ(variant(20), "small_k");
-  EXPECT_EQ(variant(70), "blocked");
-  EXPECT_EQ(variant(50000), "large_k");
-  EXPECT_TRUE(same(to_matrix(C), filled(8, 6, 5)));
+  EXPECT_EQ(variant(64, 64, 0), "scale");
+  EXPECT_EQ(variant(512, 512, 40), "small_k");
+  EXPECT_EQ(variant(512, 512, 70), "blocked");
+  EXPECT_EQ(variant(64, 64, 20000), "large_k");
+  EXPECT_EQ(variant(8, 6, 50000), "inner_product");
+  EXPECT_EQ(variant(50000, 3, 3), "update");
 }
 
 TEST(Explain, PrintsTheCallersShapeTheChoiceAndTheReason) {
@@ -189,11 +191,12 @@ TEST(Explain, PrintsTheCallersShapeTheChoiceAndTheReason) {
   const Explanation plan =
       explain(Kokkos::DefaultExecutionSpace(), "T", "N", to_view(Matrix(50000, 8)),
               to_view(Matrix(50000, 6)), to_view<LayoutLeft>(Matrix(8, 6)), options);
+  EXPECT_EQ(plan.transposed ? plan.tile_n : plan.tile_m, 8);
   EXPECT_FALSE(plan.tensor_cores);
-  EXPECT_TRUE(plan.transposed);
   std::ostringstream text;
   text << plan;
-  for (const char* part : {"8 x 6 x 50000", "large_k", "k is split", "multiply-adds", "slices"}) {
+  for (const char* part :
+       {"8 x 6 x 50000", "inner_product", "k is split", "multiply-adds", "slices"}) {
     EXPECT_NE(text.str().find(part), std::string::npos) << part << " in " << text.str();
   }
 }

@@ -40,6 +40,39 @@ TEST(Generic, MixedPrecisions) { expect_exact<float, double, float>(); }
 TEST(Generic, RealTimesComplex) { expect_exact<ComplexFloat, double, ComplexDouble>(); }
 TEST(Generic, HalfInputs) { expect_exact<Half, Half, float>(); }
 
+TEST(Generic, TilesOfEverySizeAndLayout) {
+  for (const Index m : {1, 5, 64, 131, 700}) {
+    for (const auto& [n, k] : {std::pair(1, 9001), {2, 19}, {18, 700}, {70, 32}, {64, 333}}) {
+      const Matrix a = small_integers(m, k, Storage::rows, 1);
+      const Matrix b = small_integers(k, n, Storage::rows, 2);
+      const Matrix c = small_integers(m, n, Storage::rows, 3);
+      const auto C = view_of<double>(c);
+      gemm("N", "N", 2, to_view(a), view_of<double>(b), -3, C);
+      gemm("N", "N", 2, to_view<Kokkos::LayoutLeft>(a),
+           to_view<Kokkos::LayoutLeft, Device, double>(b), 1, C);
+      EXPECT_TRUE(same(to_matrix(C), plain_product(4, a, b, -3, c))) << m << " x " << n;
+    }
+  }
+}
+
+TEST(Generic, GramOfMixedScalars) {
+  Matrix a = Matrix(9, 3001).fill_with_integers(1, true);
+  const Matrix b = Matrix(3001, 9).fill([&](Index i, Index j) { return a(j, i); });
+  const Matrix c = Matrix(9, 9).fill_with_integers(2, true);
+  const auto C = to_view<Kokkos::LayoutLeft, Device, ComplexDouble>(c);
+  gram("C", 2, view_of<ComplexFloat>(b), -3, C);
+  a.conjugate = true;
+  EXPECT_TRUE(same(to_matrix(C), plain_product(2, a, b, -3, c, ScalarKind::complex64)));
+}
+
+TEST(Generic, InPlaceWithMixedScalars) {
+  const Matrix v = small_integers(301, 50, Storage::rows, 1);
+  const Matrix q = small_integers(40, 50, Storage::rows, 2);
+  const auto V = to_view<Kokkos::LayoutLeft>(v);
+  multiply_in_place("N", 2, V, view_of<double>(q));
+  EXPECT_TRUE(same(to_matrix(V), plain_product(2, Matrix(301, 40).fill(v), q, 0, v)));
+}
+
 TEST(Generic, ScalarsThatOnlyAHostHas) {
 #ifdef KOKKOS_ENABLE_CUDA
   GTEST_SKIP() << "nvcc compiles every kernel for the device too, which has neither";

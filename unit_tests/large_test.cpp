@@ -62,6 +62,9 @@ void expect_right_rows(Index m, Index n, Index k, std::initializer_list<Index> r
     for (const detail::Plan& plan :
          detail::all_plans(detail::make_request(product, ScalarKind::float32, tensor_cores),
                            detail::device_of(Device()))) {
+      // On a host, inner products of so short a k would take a minute.
+      const bool slow = detail::is_host<Device> && plan.variant == detail::Variant::inner_product;
+      if (slow || plan.workspace_bytes > 0) continue;
       detail::Plan& kept = best.try_emplace({plan.engine, plan.variant}, plan).first->second;
       if (plan.nanoseconds < kept.nanoseconds) kept = plan;
     }

@@ -91,6 +91,7 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   const Workload<Device> workload;
   const auto A = view_of<int>(Matrix(2, 5000));
   const auto C = to_view(Matrix(2, 2));
+  const auto V = to_view(Matrix(500000, 2));
   tools::set_begin_parallel_for_callback(
       [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
   workload.run(Device());
@@ -98,12 +99,14 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   portable.tensor_cores = false;
   workload.run(Device(), portable);
   gemm("N", "T", 1, A, A, 0, C);
+  multiply_in_place("N", 1, V, C);
   gemm("N", "T", 0, C, C, 0, Kokkos::View<float**>(reinterpret_cast<float*>(A.data()), 2, 2));
   tools::set_begin_parallel_for_callback(nullptr);
-  EXPECT_EQ(labels, (std::set<std::string>{"oblong::blocked", "oblong::generic",
-                                           "oblong::generic::add_slices", "oblong::large_k",
-                                           "oblong::large_k::add_slices", "oblong::scale",
-                                           "oblong::small_k"}));
+  for (const std::string& label : labels) EXPECT_EQ(label.rfind("oblong::", 0), 0U) << label;
+  for (const std::string name : {"generic", "generic::add_slices", "hand_over", "inner_product",
+                                 "inner_product::add_slices", "scale", "update"}) {
+    EXPECT_EQ(labels.count("oblong::" + name), 1U) << name;
+  }
 }
 
 // What prepares a GPU, run on the host too, where AddressSanitizer watches its memory.
@@ -117,9 +120,10 @@ TEST(Preparing, LaunchesEveryVariantOfEachScalar) {
             [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
         detail::launch_each_kernel<Scalar>(Host());
         tools::set_begin_parallel_for_callback(nullptr);
-        EXPECT_EQ(labels, (std::set<std::string>{"oblong::blocked", "oblong::large_k",
+        EXPECT_EQ(labels, (std::set<std::string>{"oblong::blocked", "oblong::hand_over",
+                                                 "oblong::inner_product", "oblong::large_k",
                                                  "oblong::large_k::add_slices", "oblong::scale",
-                                                 "oblong::small_k"}));
+                                                 "oblong::small_k", "oblong::update"}));
       }
     });
   }

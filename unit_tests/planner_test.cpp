@@ -4,6 +4,7 @@
 #include <random>
 
 #include "plan/plan.hpp"
+#include "plan/strips.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -84,7 +85,7 @@ TEST(Planner, ANarrowCGetsANarrowTileWhicheverWayItLies) {
   for (const ScalarKind scalar : {ScalarKind::float32, ScalarKind::float64}) {
     for (const bool wide : {false, true}) {
       const Plan narrow = plan(h100, wide ? 3 : 300000, wide ? 300000 : 3, 2000, scalar);
-      EXPECT_EQ(narrow.tile.n, 8);
+      EXPECT_LE(narrow.tile.n, 8);
       EXPECT_EQ(narrow.swapped, wide);
     }
   }
@@ -118,13 +119,66 @@ TEST(Planner, ALongWgmmaSumIsCutBeforeItsErrorPassesThePromise) {
   EXPECT_EQ(plan(h100, 8192, 8192, 16000).passes, 2);
 }
 
+TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
+  for (const ScalarKind scalar : {ScalarKind::float64, ScalarKind::complex64}) {
+    for (Index width = 1; width <= 16; ++width) {
+      const Index rows = 30000001 / width;
+      EXPECT_EQ(plan(a100, width, width, rows, scalar).variant, Variant::inner_product) << width;
+      EXPECT_EQ(plan(a100, rows, width, width, scalar).variant, Variant::update) << width;
+      if (scalar != ScalarKind::float64) continue;
+      EXPECT_EQ(plan(h100, width, width, rows, scalar).variant, Variant::inner_product) << width;
+      EXPECT_EQ(plan(h100, width, rows, width, scalar).variant, Variant::update) << width;
+    }
+  }
+}
+
+TEST(Planner, AGramMatrixReadsOneInput) {
+  Request gram = request(24, 24, 4000000, ScalarKind::float64);
+  const int length = make_plan(gram, h100)->tile.k;
+  gram.one_input = true;
+  EXPECT_TRUE(make_plan(gram, h100)->one_input);
+  EXPECT_GE(make_plan(gram, h100)->tile.k, 2 * length);
+}
+
+TEST(Planner, UpTo64ColumnsOneKernelWorksInPlace) {
+  for (const Device& device : {h100, a100, host}) {
+    for (int trial = 0; trial < 4 * 64; ++trial) {
+      const Index width = trial / 4 + 1;
+      Request in_place = request(1000000, width, 64, static_cast<ScalarKind>(trial % 4));
+      in_place.in_place = true;
+      const std::optional<Plan> plan = make_plan(in_place, device);
+      ASSERT_TRUE(plan) << device.name << ", " << trial;
+      EXPECT_GE(plan->tile.n, width);
+      EXPECT_EQ(plan->workspace_bytes, 0);
+      in_place.shape.n += 128;
+      EXPECT_FALSE(make_plan(in_place, device));
+    }
+  }
+}
+
+void expect_strips_fit(const Plan& plan, Index m, Index n, ScalarKind scalar) {
+  const bool dmma = plan.engine == Engine::dmma;
+  const auto [rows, cols, depth] = plan.tile;
+  const int cells = plan.variant == Variant::update
+                        ? resident_cells(dmma, depth, cols) + strip_cells(dmma, depth, rows) +
+                              strip_cells(dmma, cols, rows)
+                        : strip_cells(dmma, rows, depth) + strip_cells(dmma, cols, depth);
+  EXPECT_LE(cells * bytes_of(scalar), strip_bytes(dmma));
+  EXPECT_GE(Index{plan.teams} * plan.tiles_per_panel,
+            ceil_div(m, rows) * ceil_div(n, cols) * plan.slices);
+  EXPECT_GE(plan.workspace_bytes, plan.slices > 1 ? plan.slices * m * n * bytes_of(scalar) : 0);
+}
+
 void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKind scalar) {
   if (plan.swapped) std::swap(m, n);
   const Index pass_k = Index{plan.slices} * plan.slice_k;
   EXPECT_GE(plan.passes * pass_k, k);
   EXPECT_LT((plan.passes - 1) * pass_k, k);
-  EXPECT_LE(plan.slice_k, longest_run);
   EXPECT_LE(plan.workspace_bytes, most_workspace_bytes);
+  if (plan.variant == Variant::update || plan.variant == Variant::inner_product) {
+    return expect_strips_fit(plan, m, n, scalar);
+  }
+  EXPECT_LE(plan.slice_k, longest_run);
   EXPECT_EQ(plan.slices > 1, plan.variant == Variant::large_k);
   if (plan.slices > 1) {
     EXPECT_GE(plan.workspace_bytes, plan.slices * m * n * bytes_of(scalar));
@@ -163,7 +217,12 @@ TEST(Planner, EveryPlanCoversKWithinTheKernelsLimits) {
       SCOPED_TRACE(testing::Message() << m << " x " << n << " x " << k << " on " << device.name);
       const auto scalar = static_cast<ScalarKind>(trial % 4);
       expect_within_limits(plan(device, m, n, k, scalar), m, n, k, scalar);
-      EXPECT_LE(make_generic_plan({m, n, k, 1}, 32, device).workspace_bytes, most_workspace_bytes);
+      if (trial % 9 == 0) {
+        for (const Plan& other : all_plans(request(m, n, k, scalar), device))
+          expect_within_limits(other, m, n, k, scalar);
+      }
+      EXPECT_LE(make_generic_plan(request(m, n, k), 32, device).workspace_bytes,
+                most_workspace_bytes);
     }
   }
 }

@@ -84,6 +84,23 @@ TEST_P(Variants, EveryMixOfStorages) {
   }
 }
 
+// Tall matrices of every width, long enough for several strips and an incomplete one.
+TEST_P(Variants, EveryNarrowWidth) {
+  const bool updates = has_short_k(GetParam());
+  for (Index width = 1; width <= 66; width += width < 18 ? 1 : 3) {
+    const Index other = width % 4 == 0 ? width : 1 + width * 7 % 11;
+    const Index rows = 5000 / width * 2 + 301 + width % 2;
+    for (const Storage storage : {Storage::rows, Storage::columns}) {
+      if (!updates) {
+        expect_exact(width, other, rows, {storage, Storage::columns, Storage::rows});
+      } else if (takes(other)) {
+        expect_exact(rows, width, other, {storage, Storage::rows, storage});
+      }
+    }
+    ++turn;
+  }
+}
+
 TEST_P(Variants, ZeroBetaOverwritesNanInC) {
   for (const Index k : typical_depths()) {
     for (const Storage c : all_storages) {

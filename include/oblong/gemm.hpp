@@ -1,19 +1,9 @@
 #pragma once
 
-#include <oblong/detail/generic.hpp>
-#include <oblong/detail/views.hpp>
+#include <oblong/detail/dispatch.hpp>
 #include <oblong/error.hpp>
-#include <oblong/options.hpp>
 
 namespace oblong {
-namespace detail {
-
-/// Compiled into the library for every execution space that Kokkos enables, and every tuned scalar.
-template <class Space, class Scalar>
-void run_gemm(const Space& space, const Call& call, Scalar alpha, Scalar beta,
-              const Options& options);
-
-}  // namespace detail
 
 /// Computes C = alpha * op(A) * op(B) + beta * C, with KokkosBlas::gemm's arguments.
 ///
@@ -28,14 +18,8 @@ template <class Space, class AView, class BView, class CView, detail::IfExecutio
 void gemm(const Space& space, const char* mode_a, const char* mode_b,
           detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
           detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
-  using detail::ElementOf;
   const detail::Call call = detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C);
-  if constexpr (detail::is_compiled(detail::shared_kind<AView, BView, CView>)) {
-    detail::run_gemm(space, call, alpha, beta, options);
-  } else {
-    detail::generic_gemm<ElementOf<AView>, ElementOf<BView>, ElementOf<CView>>(space, call, alpha,
-                                                                               beta, options);
-  }
+  detail::dispatch<detail::Operation::gemm, AView, BView, CView>(space, call, alpha, beta, options);
 }
 
 /// The same, on the default instance of C's execution space.

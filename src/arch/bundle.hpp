@@ -19,6 +19,12 @@ inline constexpr int reals_in = is_complex<Scalar> ? 2 : 1;
 template <int Count, class Scalar>
 using BundleOf = Bundle<RealOf<Scalar>, Count * reals_in<Scalar>>;
 
+/// The widest bundle, and its scalars.
+template <class Scalar>
+inline constexpr int unit_k = 16 / sizeof(Scalar);
+template <class Scalar>
+using Unit = BundleOf<unit_k<Scalar>, Scalar>;
+
 /// Whether bundles of `Count` scalars are aligned at `data` and at any multiple of `stride` from
 /// it.
 template <int Count, class Scalar>

@@ -70,6 +70,11 @@ OBLONG_DEVICE void read_only_if(bool wanted, const float* from, float& value) {
       : "l"(from), "r"(static_cast<int>(wanted)));
 }
 
+/// Into the cache that all multiprocessors share.
+OBLONG_DEVICE void prefetch(const void* memory) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
+}
+
 /// Adds -0, which changes no number but frees the compiler to give the result another register.
 OBLONG_DEVICE void move_register(float& value) {
   asm volatile("add.rn.f32 %0, %0, 0f80000000;" : "+f"(value));

@@ -1,4 +1,7 @@
 // The blocked variant on the FP64 tensor cores.
+//
+// C may be A itself, here and in the small-k variant: a warp has used all of its rows before it
+// stores any, so the read-only loads never need a value that the kernel wrote.
 #include "arch/whole_program.hpp"
 //
 #include <iterator>
@@ -6,6 +9,7 @@
 #include "arch/scalars.hpp"
 #include "kernel/hopper_kernels.hpp"
 #include "mainloop/dmma_pipeline.hpp"
+#include "tile/prefetch.hpp"
 
 namespace oblong::detail {
 
@@ -25,6 +29,7 @@ struct BlockedDmma {
     const int row = warp_of(thread) * fragment_rows<Scalar>;
     const Part<Scalar> part = tiling.part(team.league_rank());
     const DmmaLane<Scalar> lane(part, lane_of(thread));
+    prefetch_rows(part.c.from_row(row), fragment_rows<Scalar>, lane_of(thread));
     DmmaSums<N> sums = {};
     with_copier<N, threads>(part.b, thread, [&](auto copier) {
       DmmaPipeline<Scalar, N, Depth, decltype(copier)>(part, lane, row, copier, scratch.stages)

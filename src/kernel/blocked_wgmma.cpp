@@ -5,6 +5,7 @@
 #include "kernel/hopper_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "mainloop/wgmma_ring.hpp"
+#include "tile/prefetch.hpp"
 #include "tile/wgmma_epilogue.hpp"
 
 namespace oblong::detail {
@@ -90,6 +91,8 @@ class BlockedWgmma {
     std::uint32_t spoiled = 0;
     multiplier.start(tiling_.part(scratch.places[0]).a);
     for (int turn = 0; turn < turns; ++turn) {
+      prefetch_rows(tiling_.part(scratch.places[turn]).c.from_row(warp * fragment_rows<Scalar>),
+                    fragment_rows<Scalar>, lane);
       typename RingMultiplier<Scalar>::Sums sums = {};
       TinyWatch watch;
       multiplier.multiply(sums, watch);

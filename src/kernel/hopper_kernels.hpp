@@ -35,6 +35,10 @@ template <class Scalar>
 OBLONG_HOPPER_LAUNCH(launch_dmma_blocked, Scalar);
 template <class Scalar>
 OBLONG_HOPPER_LAUNCH(launch_dmma_small_k, Scalar);
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_dmma_update, Scalar);
+template <class Scalar>
+OBLONG_HOPPER_LAUNCH(launch_dmma_inner_product, Scalar);
 #else
 template <class Space>
 inline constexpr bool has_hopper_kernels = false;

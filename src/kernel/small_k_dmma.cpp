@@ -7,6 +7,7 @@
 #include "arch/scalars.hpp"
 #include "kernel/hopper_kernels.hpp"
 #include "mainloop/dmma.hpp"
+#include "tile/prefetch.hpp"
 
 namespace oblong::detail {
 
@@ -45,6 +46,7 @@ struct SmallKDmma {
 
     OBLONG_NO_UNROLL
     for (; row < part.c.rows; row += tile_m) {
+      prefetch_rows(part.c.from_row(row), fragment_rows<Scalar>, lane_of(thread));
       DmmaSums<N> sums = {};
       OBLONG_NO_UNROLL
       for (int k = 0; k < depth; k += chunk_k) {

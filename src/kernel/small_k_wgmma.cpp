@@ -7,6 +7,7 @@
 #include "kernel/hopper_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "mainloop/wgmma.hpp"
+#include "tile/prefetch.hpp"
 #include "tile/wgmma_epilogue.hpp"
 
 namespace oblong::detail {
@@ -60,6 +61,7 @@ class SmallKWgmma {
     OBLONG_NO_UNROLL
     for (int tile = 0; tile * M < part.c.rows; ++tile) {
       const int row = tile * M + warp * fragment_rows<Scalar>;
+      prefetch_rows(part.c.from_row(row), fragment_rows<Scalar>, lane);
       TinyWatch watch;
       Pieces a[stages];
       OBLONG_UNROLL

@@ -1,8 +1,8 @@
 // One warp's sums on the FP64 tensor cores: its rows of A from registers, times B from scratch.
 #pragma once
 
+#include "mainloop/dmma_operands.hpp"
 #include "tile/dmma_copier.hpp"
-#include "tile/mma_epilogue.hpp"
 
 namespace oblong::detail {
 
@@ -62,9 +62,7 @@ class DmmaMultiplier {
 
  public:
   OBLONG_DEVICE DmmaMultiplier(const Part<Scalar>& part, const DmmaLane<Scalar>& lane)
-      : reader_(lane.template reader<Reader>()),
-        flip_a_(part.a.conjugate ? sign_bit : 0),
-        flip_b_(part.b.conjugate ? sign_bit : 0) {}
+      : reader_(lane.template reader<Reader>()), step_(part.a.conjugate, part.b.conjugate) {}
 
   /// Loads the first units of a stage. From then on they are loaded a few instructions ahead.
   OBLONG_DEVICE void start(std::uint32_t stage) {
@@ -96,8 +94,6 @@ class DmmaMultiplier {
   }
 
  private:
-  static constexpr std::uint32_t sign_bit = 1U << 31;
-
   OBLONG_DEVICE void load_b(std::uint32_t stage, int unit) {
     b_[unit % ahead] = reader_.read(stage, unit / groups, unit % groups);
   }
@@ -106,30 +102,18 @@ class DmmaMultiplier {
     const Unit<Scalar>& b = b_[unit % ahead];
     OBLONG_UNROLL
     for (int step = 0; step < steps; ++step) {
-      double a[4];
-      arrange(a, chunk, unit / groups, 2 * step);
-      dmma(&sums[unit % groups * 4], a, b.at[2 * step], b.at[2 * step + 1]);
-    }
-  }
-
-  // A complex row becomes the two real ones that give the product's real and imaginary part, and
-  // both conjugations are only signs in them.
-  OBLONG_DEVICE void arrange(double (&a)[4], const Chunk& chunk, int half, int first) const {
-    a[0] = chunk.units[0][half].at[first];
-    const double next = chunk.units[0][half].at[first + 1];
-    if constexpr (is_complex<Scalar>) {
-      a[1] = with_flipped_sign(next, flip_a_);
-      a[2] = with_flipped_sign(next, flip_a_ ^ flip_b_ ^ sign_bit);
-      a[3] = with_flipped_sign(a[0], flip_b_);
-    } else {
-      a[1] = chunk.units[1][half].at[first];
-      a[2] = next;
-      a[3] = chunk.units[1][half].at[first + 1];
+      RowSlots<Scalar> a;
+      OBLONG_UNROLL
+      for (int row = 0; row < Chunk::rows; ++row) {
+        const Unit<Scalar>& values = chunk.units[row][unit / groups];
+        a.rows[row] = {values.at[2 * step], values.at[2 * step + 1]};
+      }
+      step_.add(&sums[unit % groups * 4], a, {b.at[2 * step], b.at[2 * step + 1]});
     }
   }
 
   Reader reader_;
-  std::uint32_t flip_a_, flip_b_;
+  DmmaStep<Scalar> step_;
   Unit<Scalar> b_[ahead];
 };
 

@@ -17,6 +17,13 @@ std::string reason_for(const Shape& shape, const Plan& plan) {
   if (plan.variant == Variant::small_k) {
     return "all of k fits in scratch, so one operand's panel stays there and C is streamed";
   }
+  if (plan.variant == Variant::update) {
+    return "k is short, so a team keeps its part of one operand and streams the other and C";
+  }
+  if (plan.variant == Variant::inner_product) {
+    return std::string("C is thin, so its sums stay in registers while A and B stream") +
+           (plan.slices > 1 ? ", and k is split over teams" : "");
+  }
   const Index tiles = ceil_div(plan.swapped ? shape.n : shape.m, plan.tile.m) *
                       ceil_div(plan.swapped ? shape.m : shape.n, plan.tile.n);
   return "C has " + counted(tiles, "tile", "tiles") +
@@ -37,6 +44,10 @@ const char* name_of(Variant variant) {
       return "large_k";
     case Variant::small_k:
       return "small_k";
+    case Variant::inner_product:
+      return "inner_product";
+    case Variant::update:
+      return "update";
     case Variant::generic:
       return "generic";
     case Variant::none:
@@ -75,7 +86,7 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
       << "  why:   " << e.reason << '\n';
   if (e.teams > 0) {
     out << "  how:   " << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of "
-        << e.tile_m << " x " << e.tile_n << " x " << e.tile_k
+        << e.tile_m << " x " << e.tile_n << (e.tile_k > 0 ? " x " + std::to_string(e.tile_k) : "")
         << (e.transposed ? " of the transposed product, " : ", ")
         << counted(e.teams, "team", "teams") << '\n';
   }

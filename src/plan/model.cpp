@@ -7,20 +7,20 @@ namespace oblong::detail {
 namespace {
 
 // An H100's, in bytes per nanosecond. Other devices are ranked by their arithmetic.
-constexpr double memory_rate = 3300;
-constexpr double workspace_rate = 3000;  // written and read back, mostly in the cache
-constexpr double load_rate = 55;         // of one multiprocessor
-constexpr double store_rate = 26;        // likewise
+constexpr double memory_rate = 3480;
+constexpr double workspace_rate = 990;  // written and read back, mostly in the cache
+constexpr double load_rate = 45.6;      // of one multiprocessor
+constexpr double store_rate = 72.7;     // likewise
 
-// The time of two things that run at once: the longer, and somewhat more if they are close.
-double overlapped(double x, double y) {
-  return std::sqrt(std::sqrt(x * x * x * x + y * y * y * y));
-}
 double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
 
-double real(Index count) { return static_cast<double>(count); }
-
 }  // namespace
+
+double adding_nanoseconds(const Plan& plan, double launch, const Request& request) {
+  const auto& [m, n, k, batch] = request.shape;
+  const double bytes = real(batch) * real(m) * real(n) * bytes_of(request.scalar);
+  return plan.slices == 1 ? 0 : launch + plan.slices * bytes / workspace_rate;
+}
 
 double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Request& request,
                             const Device& device) {
@@ -56,10 +56,8 @@ double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Reques
   const double elements = real(batch) * real(m) * real(n);
   const double memory =
       (real(batch) * real(m + n) * real(k) / real(plan.passes) + elements) * bytes / memory_rate;
-  const double adding =
-      plan.slices == 1 ? 0 : costs.adding + plan.slices * elements * bytes / workspace_rate;
+  const double adding = adding_nanoseconds(plan, costs.adding, request);
   return real(plan.passes) *
          (overlapped(waves * (each > together ? costs.later_waves : 1), memory) + adding);
 }
-
 }  // namespace oblong::detail

@@ -1,12 +1,27 @@
 // The planner's estimate of a plan's time. It only has to rank plans.
 #pragma once
 
+#include <cmath>
+
 #include "plan/kernels.hpp"
+#include "plan/strips.hpp"
 
 namespace oblong::detail {
 
 /// `request` is as the kernel takes it, so already transposed if the plan says so.
 double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Request& request,
                             const Device& device);
+double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Request& request,
+                            const Device& device);
+
+/// Of the kernel that adds a pass's slices, if there is one.
+double adding_nanoseconds(const Plan& plan, double launch, const Request& request);
+
+/// The time of two things that run at once: the longer, and somewhat more if they are close.
+inline double overlapped(double x, double y) {
+  return std::sqrt(std::sqrt(x * x * x * x + y * y * y * y));
+}
+
+inline double real(Index count) { return static_cast<double>(count); }
 
 }  // namespace oblong::detail

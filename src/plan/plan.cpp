@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "plan/model.hpp"
+#include "plan/strip_plans.hpp"
+#include "problem/lower.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -20,7 +22,6 @@ constexpr int most_split_teams = 8;
 constexpr int small_k_waves = 4;
 
 constexpr double unbeaten = std::numeric_limits<double>::infinity();
-constexpr Index most_teams = std::numeric_limits<int>::max() / 2;
 
 // The error of r wgmma runs over k grows as the root of k / r^2, and reaches 2.5e-7 near 6000.
 constexpr double wgmma_error_budget = 5000;
@@ -29,18 +30,12 @@ class Sizer {
  public:
   Sizer(const Kernel& kernel, const Request& request, bool swapped, const Device& device)
       : kernel_(kernel),
-        request_(request),
+        request_(swapped ? as_swapped(request) : request),
         device_(device),
-        slice_bytes_(request.shape.batch * request.shape.m * workspace_row_stride(request.shape.n) *
-                     bytes_of(request.scalar)),
+        slice_bytes_(slice_bytes(request)),
         blank_{kernel.variant, kernel.engine, kernel.tile, kernel.size, swapped},
         wave_(Index{kernel.teams_per_multiprocessor} * device.multiprocessors) {
-    if (swapped) {
-      std::swap(request_.shape.m, request_.shape.n);
-      std::swap(request_.a_along_k, request_.b_along_k);
-    }
     row_tiles_ = ceil_div(request_.shape.m, kernel.tile.m);
-    // Memory takes a sector that two teams write at different times at half its rate.
     if (kernel.variant == Variant::small_k && kernel.engine == Engine::wgmma &&
         request.scalar == ScalarKind::float32 && !request.c_aligned) {
       blank_.seam = seam_columns;
@@ -69,7 +64,7 @@ class Sizer {
     offer(sliced(1));
     if (least_nanoseconds() + kernel_.costs.adding >= to_beat) return;
     const Index most_slices =
-        std::min(most_workspace_bytes / slice_bytes_, ceil_div(k, kernel_.tile.k));
+        std::min(request_.most_workspace / slice_bytes_, ceil_div(k, kernel_.tile.k));
     for (Index teams = 0, tried = 1; teams <= most_split_teams && tried < most_slices; ++teams) {
       const Index slices =
           std::clamp<Index>(teams * device_.multiprocessors / tiles_, 2, most_slices);
@@ -147,8 +142,9 @@ template <class Use>
 void for_each_plan(const Request& request, const Device& device, const double& to_beat,
                    const Use& use) {
   const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
-  for (const Kernel& kernel :
-       kernels_for(declined ? Hardware::gpu : device.hardware, request.scalar)) {
+  const Hardware hardware = declined ? Hardware::gpu : device.hardware;
+  for (const Plan& plan : strip_plans(request, device, hardware)) use(plan);
+  for (const Kernel& kernel : kernels_for(hardware, request.scalar)) {
     Sizer(kernel, request, false, device).for_each_plan(to_beat, use);
     // Only these kernels store as well down C's memory as across it.
     if (kernel.engine == Engine::dmma)
@@ -156,7 +152,13 @@ void for_each_plan(const Request& request, const Device& device, const double& t
   }
 }
 
-bool is_empty(const Shape& shape) { return shape.m == 0 || shape.n == 0 || shape.batch == 0; }
+// In place, a team must read its rows whole before it writes any of them, and no other may read
+// them. The wgmma kernels would need V by rows.
+bool serves(const Plan& plan, const Request& request) {
+  return !request.in_place ||
+         (!plan.swapped && plan.tile.n >= request.shape.n && plan.slices == 1 && plan.passes == 1 &&
+          plan.engine != Engine::wgmma);
+}
 
 }  // namespace
 
@@ -170,10 +172,18 @@ Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_core
   const bool whole =
       ((address(product.a.data) | address(product.b.data) | address(product.c.data)) &
        (bytes - 1)) == 0;
-  return {
-      product.shape,           scalar,
-      tensor_cores && whole,   product.a.k_stride == 1,
-      product.b.k_stride == 1, (address(product.c.data) | product.c.row_stride * bytes) % 32 == 0};
+  const Input<void>& a = product.a;
+  const Input<void>& b = product.b;
+  Request request{product.shape, scalar, tensor_cores && whole, a.k_stride == 1, b.k_stride == 1};
+  const Output<void>& c = product.c;
+  request.c_down = runs_down(c);
+  request.c_aligned =
+      (address(c.data) | (request.c_down ? c.col_stride : c.row_stride) * bytes) % sector_bytes ==
+      0;
+  request.one_input = a.data == b.data && product.shape.m == product.shape.n &&
+                      a.line_stride == b.line_stride && a.k_stride == b.k_stride &&
+                      a.batch_stride == b.batch_stride;
+  return request;
 }
 
 std::optional<Plan> make_plan(const Request& request, const Device& device) {
@@ -182,7 +192,7 @@ std::optional<Plan> make_plan(const Request& request, const Device& device) {
   std::optional<Plan> best;
   double to_beat = unbeaten;
   for_each_plan(request, device, to_beat, [&](const Plan& plan) {
-    if (plan.nanoseconds >= to_beat) return;
+    if (plan.nanoseconds >= to_beat || !serves(plan, request)) return;
     best = plan;
     to_beat = plan.nanoseconds;
   });
@@ -191,26 +201,10 @@ std::optional<Plan> make_plan(const Request& request, const Device& device) {
 
 std::vector<Plan> all_plans(const Request& request, const Device& device) {
   std::vector<Plan> plans;
-  for_each_plan(request, device, unbeaten, [&](const Plan& plan) { plans.push_back(plan); });
+  for_each_plan(request, device, unbeaten, [&](const Plan& plan) {
+    if (serves(plan, request)) plans.push_back(plan);
+  });
   return plans;
-}
-
-Plan make_generic_plan(const Shape& shape, Index sum_bytes, const Device& device) {
-  if (is_empty(shape)) return Plan{Variant::none};
-  Plan plan{Variant::generic};
-  if (sum_bytes == 0) return plan;
-  // Enough work items for the device, yet few enough slices for one thread to add.
-  const bool host = device.hardware == Hardware::host;
-  const Index items = Index{device.multiprocessors} * (host ? 1 : 512);
-  const Index blocks = ceil_div(shape.m, generic_side) * ceil_div(shape.n, generic_side);
-  const Index slice_bytes = shape.m * shape.n * sum_bytes;
-  const auto balanced = static_cast<Index>(4 * std::sqrt(static_cast<double>(shape.k)));
-  const Index slices = std::min(
-      {items / blocks, shape.k / (host ? 1024 : 64), balanced, most_workspace_bytes / slice_bytes});
-  if (slices < 2) return plan;
-  plan.slices = static_cast<int>(slices);
-  plan.workspace_bytes = slices * slice_bytes;
-  return plan;
 }
 
 }  // namespace oblong::detail

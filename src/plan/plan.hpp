@@ -1,16 +1,18 @@
 // Chooses a kernel and its grid from the shape and the device.
 #pragma once
 
+#include <limits>
 #include <oblong/detail/problem.hpp>
 #include <oblong/options.hpp>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "plan/tiles.hpp"
 
 namespace oblong::detail {
 
-enum class Variant { none, scale, blocked, large_k, small_k, generic };
+enum class Variant { none, scale, blocked, large_k, small_k, inner_product, update, generic };
 
 /// The hardware that a kernel's main loop is written for.
 enum class Engine { host_fma, gpu_fma, wgmma, dmma };
@@ -34,17 +36,38 @@ inline constexpr int longest_run = 16384;
 
 inline constexpr auto most_workspace_bytes = static_cast<Index>(max_workspace_bytes);
 
+inline constexpr Index most_teams = std::numeric_limits<int>::max() / 2;
+
 struct Request {
   Shape shape;
   ScalarKind scalar;
   bool tensor_cores = true;
   /// Whether neighbours along k are neighbours in memory.
   bool a_along_k = true, b_along_k = true;
-  /// Whether each row of C starts a sector of 32 bytes.
-  bool c_aligned = true;
+  /// Whether C runs down its columns, and whether each line that it runs along starts a sector.
+  bool c_down = false, c_aligned = true;
+  /// Whether A's rows are B's columns, as in a Gram matrix.
+  bool one_input = false;
+  /// Whether C is the first columns of A.
+  bool in_place = false;
+  Index most_workspace = most_workspace_bytes;
 };
 
 Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores);
+
+/// For a kernel that takes the product transposed.
+inline Request as_swapped(Request request) {
+  std::swap(request.shape.m, request.shape.n);
+  std::swap(request.a_along_k, request.b_along_k);
+  request.c_down = !request.c_down;
+  return request;
+}
+
+/// Of one slice's partial sums.
+inline Index slice_bytes(const Request& request) {
+  const Shape& shape = request.shape;
+  return shape.batch * shape.m * workspace_row_stride(shape.n) * bytes_of(request.scalar);
+}
 
 struct Plan {
   Variant variant = Variant::none;
@@ -55,10 +78,14 @@ struct Plan {
   /// Whether the kernel takes the problem transposed. The tile is then of that.
   bool swapped = false;
   int teams = 0;
-  /// Small k: the tiles, one below the other, that a team streams past its panel.
+  /// Small k and update: the tiles, one below the other, that a team streams past its part of B.
   int tiles_per_panel = 1;
   /// Small k: the columns that neighbouring panels have in common; see Block.
   int seam = 0;
+  /// Update: the teams that take turns at the strips of a block.
+  int crew = 1;
+  /// Inner product: whether one strip serves as both A and B.
+  bool one_input = false;
   /// Each pass sums up to `slices` runs of `slice_k` terms at once, and adds them into C.
   int slices = 1;
   int slice_k = 0;
@@ -68,13 +95,14 @@ struct Plan {
   double nanoseconds = 0;
 };
 
-/// Empty if the tiles outnumber a league.
+/// Empty if the tiles outnumber a league, or if no kernel can work in place on the product.
 std::optional<Plan> make_plan(const Request& request, const Device& device);
 
 /// Every plan that make_plan chooses among, for a product that has terms.
 std::vector<Plan> all_plans(const Request& request, const Device& device);
 
-/// For the generic kernel. With a `sum_bytes` of 0, k is not split.
-Plan make_generic_plan(const Shape& shape, Index sum_bytes, const Device& device);
+/// For the generic kernels, whose GenericWay is the plan's size. With a `sum_bytes` of 0, k is not
+/// split.
+Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& device);
 
 }  // namespace oblong::detail

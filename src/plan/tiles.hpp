@@ -39,11 +39,12 @@ struct DmmaTeam {
   /// Of k: in a stage of the blocked kernel, or in a panel.
   int chunks;
   int per_multiprocessor;
+  bool single_only = false;
 };
 
-inline constexpr DmmaTeam dmma_teams[] = {{4, 8, 2, 4},   {4, 16, 1, 5}, {4, 32, 1, 4},
-                                          {4, 48, 1, 4},  {4, 64, 1, 3}, {4, 96, 1, 2},
-                                          {4, 128, 1, 2}, {8, 128, 1, 1}};
+inline constexpr DmmaTeam dmma_teams[] = {
+    {4, 8, 2, 4},  {4, 16, 1, 5}, {4, 32, 1, 4},  {4, 48, 1, 4},  {4, 64, 1, 2},
+    {4, 64, 2, 2}, {4, 96, 1, 2}, {4, 128, 1, 2}, {8, 128, 1, 1}, {4, 32, 2, 3, true}};
 inline constexpr DmmaTeam dmma_panel_teams[] = {
     {4, 8, 4, 5}, {4, 16, 4, 5}, {4, 32, 8, 4}, {4, 64, 4, 3}};
 
@@ -53,7 +54,7 @@ inline constexpr int dmma_chunk_bytes = 128;
 /// Single precision is widened to double only where a narrow or small C would waste most of a wgmma
 /// tile.
 constexpr bool dmma_takes(ScalarKind scalar, const DmmaTeam& team) {
-  return scalar == ScalarKind::float64 || scalar == ScalarKind::complex64 || team.n <= 64;
+  return is_single_kind(scalar) ? team.n <= 64 : !team.single_only;
 }
 
 constexpr Tile dmma_tile(ScalarKind scalar, const DmmaTeam& team) {
@@ -61,11 +62,9 @@ constexpr Tile dmma_tile(ScalarKind scalar, const DmmaTeam& team) {
           team.chunks * dmma_chunk_bytes / bytes_of(scalar)};
 }
 
-constexpr Index ceil_div(Index x, Index y) { return (x + y - 1) / y; }
-constexpr Index round_up(Index x, Index y) { return ceil_div(x, y) * y; }
-
-/// The floats in a sector of memory.
-inline constexpr int seam_columns = 8;
+/// Memory takes a sector that two teams write at different times at about half its rate.
+inline constexpr int sector_bytes = 32;
+inline constexpr int seam_columns = sector_bytes / sizeof(float);
 
 /// Of `width` columns each, of which neighbours have `seam` in common.
 constexpr Index blocks_across(Index n, int width, int seam) {

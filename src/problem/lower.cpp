@@ -14,23 +14,15 @@ namespace {
 
 using std::to_string;
 
-bool is_transposing(const Call& call, const char* role, const char* mode) {
-  if (mode == nullptr) refuse(call, std::string("the mode of ") + role + " is a null pointer");
-  switch (*mode) {
-    case 'N':
-    case 'n':
-      return false;
-    case 'T':
-    case 't':
-    case 'C':
-    case 'c':
-      return true;
-    default:
-      const auto byte = static_cast<unsigned char>(*mode);
-      const std::string shown =
-          std::isprint(byte) != 0 ? std::string{'\'', *mode, '\''} : "byte " + to_string(byte);
-      refuse(call, std::string("the mode of ") + role + " is " + shown + ", not N, T or C");
-  }
+bool is_transposing(const Call& call, const Operand& operand, const char* mode) {
+  const auto subject = [&] { return std::string("the mode of ") + operand.role; };
+  if (mode == nullptr) refuse(call, subject() + " is a null pointer");
+  const char letter = mode_of(*mode);
+  if (letter == 'N' || letter == 'T' || letter == 'C') return letter != 'N';
+  const auto byte = static_cast<unsigned char>(*mode);
+  const std::string shown =
+      std::isprint(byte) != 0 ? std::string{'\'', *mode, '\''} : "byte " + to_string(byte);
+  refuse(call, subject() + " is " + shown + ", not N, T or C");
 }
 
 std::string strides_of(const Operand& operand) {
@@ -50,9 +42,10 @@ bool span_fits(const Operand& operand) {
 }
 
 // The operand's elements, with the strides that mean nothing set to 0.
-Grid checked_grid(const Call& call, const char* role, const Operand& operand) {
+Grid checked_grid(const Call& call, const Operand& operand) {
   if (!span_fits(operand)) {
-    refuse(call, std::string("the span of ") + role + " overflows, with " + strides_of(operand));
+    refuse(call,
+           std::string("the span of ") + operand.role + " overflows, with " + strides_of(operand));
   }
   const bool empty = operand.rows == 0 || operand.cols == 0;
   const auto axis = [empty](std::size_t extent, std::size_t stride) {
@@ -68,6 +61,11 @@ Grid transpose(Grid grid) {
 }
 
 void check_extents(const Call& call, const Grid& a, const Grid& b, const Grid& c) {
+  if (call.operation == Operation::gram &&
+      (c.rows.extent != a.rows.extent || c.cols.extent != a.rows.extent)) {
+    refuse(call, "the product is " + to_string(a.rows.extent) + " x " + to_string(a.rows.extent) +
+                     " but C is " + to_string(c.rows.extent) + " x " + to_string(c.cols.extent));
+  }
   if (a.cols.extent != b.rows.extent) {
     refuse(call, "op(A) has " + to_string(a.cols.extent) + " columns but op(B) has " +
                      to_string(b.rows.extent) + " rows");
@@ -82,46 +80,67 @@ void check_extents(const Call& call, const Grid& a, const Grid& b, const Grid& c
   }
 }
 
-void check_data(const Call& call, const char* role, const Grid& grid) {
+void check_data(const Call& call, const Operand& operand, const Grid& grid) {
   if (!is_empty(grid) && grid.data == nullptr) {
-    refuse(call, std::string(role) + " has elements but no data");
+    refuse(call, std::string(operand.role) + " has elements but no data");
   }
 }
 
-void check_output(const Call& call, const Grid& a, const Grid& b, const Grid& c) {
-  check_data(call, "C", c);
-  if (overlaps_itself(c)) refuse(call, "C shares elements with itself, by " + strides_of(call.c));
-  if (overlap(a, c)) refuse(call, "C shares elements with A");
-  if (overlap(b, c)) refuse(call, "C shares elements with B");
+void check_apart(const Call& call, const Grid& c, const Operand& operand, const Grid& input) {
+  if (overlap(input, c))
+    refuse(call, call.c.role + (" shares elements with " + std::string(operand.role)));
+}
+
+void check_apart_from_itself(const Call& call, const Grid& c) {
+  if (overlaps_itself(c))
+    refuse(call, call.c.role + (" shares elements with itself, by " + strides_of(call.c)));
+}
+
+// V's first columns, of which Q asks for `count`.
+Grid first_columns(const Call& call, Grid v, Index count, const char* of_q) {
+  if (count > v.cols.extent) {
+    refuse(call, "op(Q) has " + to_string(count) + " " + of_q + " but V has only " +
+                     to_string(v.cols.extent) + " columns");
+  }
+  v.cols = {count, count > 1 ? v.cols.stride : 0};
+  return v;
 }
 
 Index stride_or_unit(const Axis& axis) { return axis.extent == 1 ? 1 : axis.stride; }
 
 Input<void> lines_of(const Grid& grid, const char* mode) {
-  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0, *mode == 'C' || *mode == 'c'};
+  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0, mode_of(*mode) == 'C'};
 }
 
 }  // namespace
 
 Lowered lower(const Call& call, bool reads_inputs) {
-  Grid a = checked_grid(call, "A", call.a);
-  Grid b = checked_grid(call, "B", call.b);
-  Grid c = checked_grid(call, "C", call.c);
-  if (is_transposing(call, "A", call.mode_a)) a = transpose(a);
-  if (is_transposing(call, "B", call.mode_b)) b = transpose(b);
-  check_extents(call, a, b, c);
-  check_output(call, a, b, c);
-  if (reads_inputs && !is_empty(c)) {
-    check_data(call, "A", a);
-    check_data(call, "B", b);
+  Grid a = checked_grid(call, call.a);
+  Grid b = checked_grid(call, call.b);
+  Grid c = checked_grid(call, call.c);
+  if (is_transposing(call, call.a, call.mode_a)) a = transpose(a);
+  if (is_transposing(call, call.b, call.mode_b)) b = transpose(b);
+  if (call.operation == Operation::in_place) {
+    // All of V, since the columns that are only kept must not change either.
+    if (b.cols.extent > 0) check_apart_from_itself(call, c);
+    a = first_columns(call, a, b.rows.extent, "rows");
+    c = first_columns(call, c, b.cols.extent, "columns");
+  } else {
+    check_extents(call, a, b, c);
+    check_apart_from_itself(call, c);
   }
-
-  Lowered lowered{{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
-                  lines_of(a, call.mode_a),
-                  lines_of(transpose(b), call.mode_b),
-                  {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
-                  !call.generic && c.rows.stride != 0 && c.rows.stride < c.cols.stride};
-  return lowered.transposed ? transposed(lowered) : lowered;
+  check_data(call, call.c, c);
+  if (call.operation != Operation::in_place) check_apart(call, c, call.a, a);
+  check_apart(call, c, call.b, b);
+  if (reads_inputs && !is_empty(c)) {
+    check_data(call, call.a, a);
+    check_data(call, call.b, b);
+  }
+  return {{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
+          lines_of(a, call.mode_a),
+          lines_of(transpose(b), call.mode_b),
+          {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
+          false};
 }
 
 void check_workspace(const Call& call, const Options& options, Index needed) {
@@ -136,9 +155,9 @@ void check_workspace(const Call& call, const Options& options, Index needed) {
     refuse(call, "the workspace is not aligned to 16 bytes");
   }
   const Grid used{options.workspace, {1, 0}, {needed, 1}, 1};
-  for (const auto& [role, operand] : {std::pair("A", call.a), {"B", call.b}, {"C", call.c}}) {
-    if (overlap(used, checked_grid(call, role, operand))) {
-      refuse(call, std::string("the workspace shares memory with ") + role);
+  for (const Operand& operand : {call.a, call.b, call.c}) {
+    if (overlap(used, checked_grid(call, operand))) {
+      refuse(call, std::string("the workspace shares memory with ") + operand.role);
     }
   }
 }

@@ -10,8 +10,6 @@ namespace oblong::detail {
 
 /// Throws oblong::Error if the call is not a valid product. Without `reads_inputs`, as when alpha
 /// is zero, k becomes 0.
-///
-/// The compiled kernels store along rows, so for them a C that runs along columns is transposed.
 Lowered lower(const Call& call, bool reads_inputs);
 
 /// Throws oblong::Error unless the caller's own workspace has `needed` bytes that a call can use.
@@ -24,6 +22,16 @@ Product transposed(Product product) {
   std::swap(product.a, product.b);
   std::swap(product.c.row_stride, product.c.col_stride);
   return product;
+}
+
+inline bool runs_down(const Output<void>& c) {
+  return c.row_stride != 0 && c.row_stride < c.col_stride;
+}
+
+/// The compiled kernels store best along rows, so for them a C that runs down is transposed.
+inline Lowered oriented(const Call& call, Lowered product) {
+  product.transposed = !call.generic && runs_down(product.c);
+  return product.transposed ? transposed(product) : product;
 }
 
 template <class Scalar>

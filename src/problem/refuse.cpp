@@ -5,17 +5,20 @@
 namespace oblong::detail {
 namespace {
 
-std::string describe(const char* role, const Operand& operand) {
+std::string describe(const Operand& operand) {
   const std::string label = operand.label(operand.view);
-  return role + (label.empty() ? " (no label)" : " \"" + label + "\"") + " is " +
+  return operand.role + (label.empty() ? " (no label)" : " \"" + label + "\"") + " is " +
          std::to_string(operand.rows) + " x " + std::to_string(operand.cols);
 }
 
 }  // namespace
 
 void refuse(const Call& call, const std::string& cause) {
-  throw Error(call.name + (": " + cause) + ". " + describe("A", call.a) + ", " +
-              describe("B", call.b) + ", " + describe("C", call.c) + ".");
+  // An operand that serves twice is named once.
+  std::string operands = describe(call.a);
+  if (call.operation != Operation::gram) operands += ", " + describe(call.b);
+  if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
+  throw Error(call.name + (": " + cause) + ". " + operands + ".");
 }
 
 }  // namespace oblong::detail

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "plan/strips.hpp"
 #include "runtime/device.hpp"
 #include "runtime/launch.hpp"
 
@@ -18,11 +19,21 @@ inline std::vector<std::pair<Index, Plan>> plan_each_kernel(ScalarKind scalar, D
     for (const Plan& plan : all_plans({{1, 1, 1, 1}, scalar, tensor_cores}, device)) {
       if (!plan.swapped) products.emplace_back(1, plan);
     }
+    // An update's kernel is listed only for a k that needs its depth.
+    for (const StripTeam& team : dmma_update_teams) {
+      for (const Plan& plan : all_plans({{1, 1, team.size, 1}, scalar, tensor_cores}, device)) {
+        if (plan.variant == Variant::update && !plan.swapped)
+          products.emplace_back(team.size, plan);
+      }
+    }
   }
   constexpr Index deep = 4096;
   device.multiprocessors = 128;
-  const std::vector<Plan> splits = all_plans({{1, 1, deep, 1}, scalar, false}, device);
-  products.emplace_back(deep, splits.at(1));
+  std::vector<Plan> splits;
+  for (const Plan& plan : all_plans({{1, 1, deep, 1}, scalar, false}, device)) {
+    if (plan.variant == Variant::large_k) splits.push_back(plan);
+  }
+  products.emplace_back(deep, splits.front());
   products.emplace_back(deep, splits.back());
   return products;
 }
@@ -50,6 +61,7 @@ void launch_each_kernel(const Space& space) {
     launch(space, Problem<Scalar>{{1, 1, k, 1}, zeros, zeros, {zero + 1, 0, 1, 0}, 1, 0}, plan,
            workspace.data());
   }
+  launch(space, Handover{1, 1, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}}, Scalar{1}, Scalar{});
   space.fence();
 }
 

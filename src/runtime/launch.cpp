@@ -1,11 +1,15 @@
 #include "runtime/launch.hpp"
 
+#include <oblong/detail/handover.hpp>
+
 #include "arch/scalars.hpp"
 #include "arch/spaces.hpp"
 #include "kernel/blocked.hpp"
-#include "kernel/large_k.hpp"
+#include "kernel/inner_product.hpp"
 #include "kernel/scale.hpp"
+#include "kernel/slices.hpp"
 #include "kernel/small_k.hpp"
+#include "kernel/update.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -28,6 +32,12 @@ void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launc
 
 template <class Space, class Scalar>
 void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan, void* workspace) {
+  const auto along_k = [&](const char* adding_label, const auto& sum_slices) {
+    for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
+      launch_in_slices(adding_label, space, pass, plan, static_cast<Scalar*>(workspace),
+                       sum_slices);
+    });
+  };
   switch (plan.variant) {
     case Variant::none:
     case Variant::generic:
@@ -38,20 +48,30 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
     case Variant::small_k:
       launch_small_k(space, problem, plan);
       break;
+    case Variant::update:
+      launch_update(space, problem, plan);
+      break;
     case Variant::blocked:
-      for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
-        launch_blocked("oblong::blocked", space, pass, plan);
+    case Variant::large_k:
+      along_k("oblong::large_k::add_slices", [&](const Problem<Scalar>& slices) {
+        launch_blocked(plan.slices > 1 ? "oblong::large_k" : "oblong::blocked", space, slices,
+                       plan);
       });
       break;
-    case Variant::large_k:
-      for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
-        launch_large_k(space, pass, plan, static_cast<Scalar*>(workspace));
-      });
+    case Variant::inner_product:
+      along_k("oblong::inner_product::add_slices",
+              [&](const Problem<Scalar>& slices) { launch_inner_product(space, slices, plan); });
       break;
   }
 }
 
-#define OBLONG_INSTANTIATE(Space, Scalar) \
+template <class Space, class Scalar>
+void launch(const Space& space, const Handover& job, Scalar alpha, Scalar beta) {
+  hand_over<Scalar>(space, job, alpha, beta);
+}
+
+#define OBLONG_INSTANTIATE(Space, Scalar)                              \
+  template void launch(const Space&, const Handover&, Scalar, Scalar); \
   template void launch(const Space&, const Problem<Scalar>&, const Plan&, void*);
 #define OBLONG_INSTANTIATE_ON(Space) OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)
 OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)

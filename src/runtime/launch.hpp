@@ -10,4 +10,7 @@ namespace oblong::detail {
 template <class Space, class Scalar>
 void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan, void* workspace);
 
+template <class Space, class Scalar>
+void launch(const Space& space, const Handover& job, Scalar alpha, Scalar beta);
+
 }  // namespace oblong::detail

@@ -27,9 +27,10 @@ struct Row {
   Index m, n, k;
   bool has_beta;
   std::string_view variant, space;
+  Operation operation;
 
   [[nodiscard]] auto tied() const {
-    return std::tie(scalar, left, mode_a, mode_b, m, n, k, has_beta, variant, space);
+    return std::tie(scalar, left, mode_a, mode_b, m, n, k, has_beta, variant, space, operation);
   }
   bool operator<(const Row& other) const { return tied() < other.tied(); }
 };
@@ -42,10 +43,8 @@ std::optional<bool> lies_left(const Operand& x) {
 
 // A shape file has one layout, so an input in the other one becomes its transpose in this one.
 char mode_in(bool left, const Operand& x, char mode) {
-  const bool plain = mode == 'N' || mode == 'n';
-  if (lies_left(x).value_or(left) != left) return plain ? 'T' : 'N';
-  if (plain) return 'N';
-  return mode == 'C' || mode == 'c' ? 'C' : 'T';
+  if (lies_left(x).value_or(left) == left) return mode_of(mode);
+  return mode_of(mode) == 'N' ? 'T' : 'N';
 }
 
 std::string as_csv(const std::map<Row, Index>& counts) {
@@ -58,13 +57,15 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   std::stable_sort(rows.begin(), rows.end(), [&](auto& x, auto& y) { return work(x) > work(y); });
 
   constexpr const char* types[] = {"float", "double", "cfloat", "cdouble", "other"};
+  constexpr const char* names[] = {"gemm", "gram", "in_place"};
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space\n";
+  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call\n";
   for (const auto& [row, calls] : rows) {
     text << types[static_cast<int>(row.scalar)] << ',' << (row.left ? "left," : "right,")
          << row.mode_a << row.mode_b << ',' << row.m << ',' << row.n << ',' << row.k << ",1,"
-         << row.has_beta << ',' << calls << ',' << row.variant << ',' << row.space << '\n';
+         << row.has_beta << ',' << calls << ',' << row.variant << ',' << row.space << ','
+         << names[static_cast<int>(row.operation)] << '\n';
   }
   return text.str();
 }
@@ -132,9 +133,12 @@ void log_call(const Call& call, const Lowered& lowered, bool has_beta, const cha
   if (log == nullptr) return;
   const bool left =
       lies_left(call.c).value_or(lies_left(call.a).value_or(lies_left(call.b).value_or(false)));
-  log->count({call.scalar, left, mode_in(left, call.a, *call.mode_a),
-              mode_in(left, call.b, *call.mode_b), static_cast<Index>(call.c.rows),
-              static_cast<Index>(call.c.cols), lowered.shape.k, has_beta, variant, space});
+  const char mode_a = mode_in(left, call.a, *call.mode_a);
+  const char mode_b = call.operation == Operation::gram ? *other_gram_mode(&mode_a)
+                                                        : mode_in(left, call.b, *call.mode_b);
+  const auto& [m, n, k, batch] = lowered.shape;
+  log->count(
+      {call.scalar, left, mode_a, mode_b, m, n, k, has_beta, variant, space, call.operation});
 }
 
 }  // namespace oblong::detail

@@ -8,11 +8,7 @@
 namespace oblong::detail {
 
 template <class Scalar>
-inline constexpr int unit_k = 16 / sizeof(Scalar);
-template <class Scalar>
 inline constexpr int dmma_chunk_k = dmma_chunk_bytes / sizeof(Scalar);
-template <class Scalar>
-using Unit = BundleOf<unit_k<Scalar>, Scalar>;
 
 template <class Scalar>
 OBLONG_DEVICE void set_element(Unit<Scalar>& unit, int i, const BundleOf<1, Scalar>& element) {

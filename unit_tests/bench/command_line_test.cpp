@@ -29,10 +29,21 @@ class CommandLine : public InFolder {
 TEST_F(CommandLine, OneShapeIsSavedAndReplayed) {
   ASSERT_EQ(run("--m 33 --n 20 --k 17 --type cdouble --layout left --op TN --csv out.csv"), 0);
   EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
-  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,cdouble,left,TN,33,20,17,1,0,0,,ok,"));
+  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,cdouble,left,TN,33,20,17,1,0,0,,gemm,ok,"));
   ASSERT_EQ(run("--shapes out.csv --peers none"), 0);
   EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
   EXPECT_TRUE(holds(output, "Kokkos Kernels is not in this run"));
+}
+
+TEST_F(CommandLine, GramAndInPlaceCallsAreCheckedToo) {
+  std::ofstream(path("in.csv")) << "m,n,k,type,layout,op,beta,call\n"
+                                   "9,9,501,cfloat,left,CN,1,gram\n"
+                                   "7,7,300,double,right,NT,0,gram\n"
+                                   "501,5,9,double,left,NT,0,in_place\n"
+                                   "501,90,70,float,right,NN,0,in_place\n";
+  EXPECT_EQ(run("--shapes in.csv --csv out.csv"), 0) << output;
+  EXPECT_TRUE(holds(read("out.csv"), ",gram,ok,"));
+  EXPECT_TRUE(holds(read("out.csv"), ",in_place,ok,"));
 }
 
 TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {

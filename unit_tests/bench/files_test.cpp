@@ -18,16 +18,16 @@ ShapeCells only_row(const std::string& text) {
 }
 
 TEST(ShapeFile, ReadsEveryColumn) {
-  EXPECT_EQ(only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny,calls\n"
-                     "\"a, b\",mine,double,left,TN,1,2,3,4,0.5,1e-36,7\n"),
-            (ShapeCells{"a, b", "mine", "double", "left", "TN", "1", "2", "3", "4", "0.5", "1e-36",
-                        "7"}));
+  EXPECT_EQ(only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny,calls,call\n"
+                     "\"a, b\",mine,double,left,TN,2,2,3,4,0.5,1e-36,7,gram\n"),
+            (ShapeCells{"a, b", "mine", "double", "left", "TN", "2", "2", "3", "4", "0.5", "1e-36",
+                        "7", "gram"}));
 }
 
 TEST(ShapeFile, NeedsOnlyExtentsInAnyOrderAndCase) {
-  EXPECT_EQ(
-      only_row("\xEF\xBB\xBFK, note, M,N,Op,Beta\r\n\r\n1e6,x,2,3,nt,1\r\n"),
-      (ShapeCells{"2x3x1000000", "", "float", "right", "NT", "2", "3", "1000000", "1", "1", "0"}));
+  EXPECT_EQ(only_row("\xEF\xBB\xBFK, note, M,N,Op,Beta\r\n\r\n1e6,x,2,3,nt,1\r\n"),
+            (ShapeCells{"2x3x1000000", "", "float", "right", "NT", "2", "3", "1000000", "1", "1",
+                        "0", "", "gemm"}));
 }
 
 TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
@@ -39,6 +39,10 @@ TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
   }
   EXPECT_TRUE(refused("m,n,k,op\n1,1,1,NX\n", {"line 2", "op is \"NX\"", "NN, NT"}));
   EXPECT_TRUE(refused("m,n,k,beta\n1,1,1,inf\n", {"beta is \"inf\""}));
+  EXPECT_TRUE(refused("m,n,k,call\n1,1,1,gram\n", {"op is \"NN\"", "for gram"}));
+  EXPECT_TRUE(refused("m,n,k,op,call\n1,2,1,TN,gram\n", {"equal to m"}));
+  EXPECT_TRUE(refused("m,n,k,op,call\n1,1,1,TN,in_place\n", {"NN, NT or NC"}));
+  EXPECT_TRUE(refused("m,n,k,beta,call\n1,1,1,1,in_place\n", {"0 for in_place"}));
   EXPECT_TRUE(refused("m;n;k\n1;1;1\n", {"line 1", "no column m", "commas"}));
   EXPECT_TRUE(refused("m,n,k\n1,1\n", {"my.csv", "line 2"}));
   EXPECT_TRUE(refused("m,n,k\n", {"no shape"}));
@@ -52,6 +56,16 @@ TEST(Suites, AreChosenByName) {
   EXPECT_EQ(extents_of(shapes.back()), "4096x4096x4096");
   EXPECT_TRUE(test::throws<std::runtime_error>([] { in_suites(standard_shapes(), {"hedline"}); },
                                                {"\"hedline\"", "headline", "sweep"}));
+}
+
+TEST(Suites, OfWidthsHaveOddRowsAndAGibibyte) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"widths", "gram", "in_place"});
+  EXPECT_EQ(shapes.size(), 2U * (64 + 64 + 32 + 64));
+  for (const Shape& shape : shapes) {
+    EXPECT_EQ(std::max(shape.m, shape.k) % 2, 1) << shape.name;
+    EXPECT_NEAR(least_bytes(shape) / 0x1p30, shape.call == "gram" ? 0.5 : 1, 1e-3) << shape.name;
+    EXPECT_EQ(cells_of(parse_shape(cells_of(shape))), cells_of(shape));
+  }
 }
 
 TEST(Suites, ShrinkingKeepsTheShortDimensions) {

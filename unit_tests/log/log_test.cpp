@@ -42,11 +42,15 @@ TEST_F(Log, CountsEachDistinctShapeWithTheMostWorkFirst) {
   ASSERT_TRUE(run("OBLONG_LOG=log.csv app 4"));
   EXPECT_EQ(files(), std::set<std::string>{"log.csv"});
   const std::string text = read("log.csv");
-  EXPECT_TRUE(holds(text, "type,layout,op,m,n,k,batch,beta,calls,variant,space" + row(4)));
+  EXPECT_TRUE(holds(text, "type,layout,op,m,n,k,batch,beta,calls,variant,space,call" + row(4)));
   EXPECT_TRUE(holds(text, "\ndouble,left,TN,4,3,9000,1,0,1,"));
   EXPECT_TRUE(holds(text, "\ncfloat,right,CT,6,7,5,1,0,1,")) << "B has the other layout";
   EXPECT_TRUE(holds(text, "\nother,left,NN,2,2,2,1,0,1,generic,"));
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 5);
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 7);
+  for (const char* part : {"\ncfloat,left,NC,2,2,9,1,0,1,", ",gram\n",
+                           "\ndouble,left,NT,9,2,3,1,0,1,", ",in_place\n"}) {
+    EXPECT_TRUE(holds(text, part));
+  }
 }
 
 TEST_F(Log, EachRankHasItsOwnFile) {
@@ -95,8 +99,10 @@ TEST_F(Log, IsReplayedByTheBenchmark) {
 #ifdef OBLONG_BENCH
   ASSERT_TRUE(run("export OBLONG_LOG=log.csv; app 4 && '" OBLONG_BENCH
                   "' --shapes log.csv --csv results.csv"));
-  EXPECT_TRUE(holds(read("results.csv"), "double,left,TN,4,3,9000,1,1,0,3,ok,"));
-  EXPECT_TRUE(holds(read("results.csv"), "cfloat,right,CT,6,7,5,1,0,0,1,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "double,left,TN,4,3,9000,1,1,0,3,gemm,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "cfloat,right,CT,6,7,5,1,0,0,1,gemm,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "cfloat,left,NC,2,2,9,1,0,0,1,gram,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "double,left,NT,9,2,3,1,0,0,1,in_place,ok,"));
   EXPECT_EQ(files(), (std::set<std::string>{"log.csv", "results.csv"}));
 #else
   GTEST_SKIP() << "oblong_bench is not built";

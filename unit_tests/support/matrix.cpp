@@ -44,7 +44,7 @@ Strides strides_for(Index rows, Index cols, Storage storage) {
 
 double rounded(double value, ScalarKind scalar) {
   const auto narrow = static_cast<float>(value);
-  return is_single(scalar) ? narrow : value;
+  return is_single_kind(scalar) ? narrow : value;
 }
 
 // The textbook formula; std::complex would try to repair infinities.
@@ -67,10 +67,6 @@ bool is_near(double got, double wanted, double tolerance) {
 
 const char* name_of(ScalarKind scalar) {
   return std::array{"float", "double", "cfloat", "cdouble"}.at(static_cast<int>(scalar));
-}
-
-bool is_single(ScalarKind scalar) {
-  return scalar == ScalarKind::float32 || scalar == ScalarKind::complex32;
 }
 
 Matrix::Matrix(Index rows, Index cols, Storage storage, Value value)

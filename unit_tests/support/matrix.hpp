@@ -20,7 +20,6 @@ using Value = std::complex<double>;
 inline constexpr std::array all_scalars{ScalarKind::float32, ScalarKind::float64,
                                         ScalarKind::complex32, ScalarKind::complex64};
 const char* name_of(ScalarKind scalar);
-bool is_single(ScalarKind scalar);
 
 enum class Storage {
   rows,             // dense

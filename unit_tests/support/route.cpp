@@ -1,7 +1,7 @@
 #include "support/route.hpp"
 
 #include <cmath>
-#include <oblong/gemm.hpp>
+#include <oblong/oblong.hpp>
 
 #include "plan/describe.hpp"
 #include "problem/lower.hpp"
@@ -18,6 +18,10 @@ using detail::Variant;
 
 bool uses_tensor_cores(const Route& route) {
   return route.engine == Engine::wgmma || route.engine == Engine::dmma;
+}
+
+bool has_strips(Variant variant) {
+  return variant == Variant::inner_product || variant == Variant::update;
 }
 
 template <class Scalar, class Space>
@@ -51,6 +55,34 @@ void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha,
   C.copy_back(c);
 }
 
+// The View that gives `x` under that mode.
+template <class Cells>
+auto stored(const Cells& cells, const Matrix& x, char mode) {
+  return mode == 'N' || mode == 'n' ? cells.view(x.rows, x.row_stride, x.cols, x.col_stride)
+                                    : cells.view(x.cols, x.col_stride, x.rows, x.row_stride);
+}
+
+template <class Scalar, class Space>
+void gram_on(char mode, Value alpha, const Matrix& a, Value beta, Matrix& c,
+             const Options& options) {
+  using Cells = Copy<Scalar, Space>;
+  const Cells A(a, Cells::input);
+  Cells C(c, Cells::output);
+  gram(&mode, from_value<Scalar>(alpha), stored(A, a, mode), from_value<Scalar>(beta),
+       stored(C, c, 'N'), options);
+  C.copy_back(c);
+}
+
+template <class Scalar, class Space>
+void in_place_on(char mode, Value alpha, Matrix& v, const Matrix& q, const Options& options) {
+  using Cells = Copy<Scalar, Space>;
+  Cells V(v, Cells::output);
+  const Cells Q(q, Cells::input);
+  multiply_in_place(&mode, from_value<Scalar>(alpha), stored(V, v, 'N'), stored(Q, q, mode),
+                    options);
+  V.copy_back(v);
+}
+
 template <class Scalar, class Space>
 void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& b, Value beta,
           Matrix& c, const Options& options) {
@@ -58,10 +90,6 @@ void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& 
   const Cells A(a, Cells::input);
   const Cells B(b, Cells::input);
   Cells C(c, Cells::output);
-  const auto stored = [](const Cells& cells, const Matrix& x, char mode) {
-    return mode == 'N' || mode == 'n' ? cells.view(x.rows, x.row_stride, x.cols, x.col_stride)
-                                      : cells.view(x.cols, x.col_stride, x.rows, x.row_stride);
-  };
   gemm(modes.data(), modes.data() + 1, from_value<Scalar>(alpha), stored(A, a, modes[0]),
        stored(B, b, modes[1]), from_value<Scalar>(beta), stored(C, c, 'N'), options);
   C.copy_back(c);
@@ -89,9 +117,9 @@ std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
     request.c_aligned = multiprocessors > 1;
     for (const Plan& plan : detail::all_plans(request, device)) {
       if (plan.engine != route.engine || plan.variant != route.variant) continue;
-      // Of the ways to split k, keep the one with the most slices.
+      // Of the ways to split k, keep the one with the most slices. Of updates, that of most strips.
       if (plans.size() > earlier && plans.back().size == plan.size &&
-          plans.back().swapped == plan.swapped)
+          plans.back().swapped == plan.swapped && plans.back().tile.n == plan.tile.n)
         plans.pop_back();
       plans.push_back(plan);
     }
@@ -109,7 +137,8 @@ std::vector<Index> EachRoute::depths() {
 }
 
 std::vector<Index> EachRoute::typical_depths() {
-  if (GetParam().variant != Variant::small_k) return {141};
+  if (!has_short_k(GetParam())) return {141};
+  if (GetParam().variant == Variant::update) return {13, 5, 27, 57};
   std::vector<Index> depths;
   for (const Index k : {13, 41, 57, 90}) {
     if (takes(k)) depths.push_back(k);
@@ -147,13 +176,20 @@ testing::AssertionResult EachRoute::is_plain(Value alpha, const Matrix& a, const
                 << turn - 1;
 }
 
+bool has_short_k(const Route& route) {
+  return route.variant == Variant::small_k || route.variant == Variant::update;
+}
+
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
   std::vector<Route> routes;
   for (const Engine engine : {Engine::host_fma, Engine::gpu_fma, Engine::wgmma, Engine::dmma}) {
     if (engine != Engine::host_fma && detail::is_host<Device>) continue;
     for (const ScalarKind scalar : all_scalars) {
-      if (!detail::is_compiled(scalar) || (engine == Engine::wgmma && !is_single(scalar))) continue;
-      for (const Variant variant : {Variant::blocked, Variant::large_k, Variant::small_k}) {
+      if (!detail::is_compiled(scalar) || (engine == Engine::wgmma && !is_single_kind(scalar)))
+        continue;
+      for (const Variant variant : {Variant::blocked, Variant::large_k, Variant::small_k,
+                                    Variant::inner_product, Variant::update}) {
+        if (engine == Engine::wgmma && has_strips(variant)) continue;
         if (!wanted || wanted({engine, variant, scalar}))
           routes.push_back({engine, variant, scalar});
       }
@@ -166,6 +202,24 @@ std::string route_name(const testing::TestParamInfo<Route>& info) {
   const std::array<std::string, 4> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_"};
   return engines.at(static_cast<int>(info.param.engine)) + detail::name_of(info.param.variant) +
          "_" + name_of(info.param.scalar);
+}
+
+Matrix call_gram(ScalarKind scalar, bool on_host, char mode, Value alpha, const Matrix& a,
+                 Value beta, Matrix c, const Options& options) {
+  with_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    (on_host ? gram_on<Scalar, Host> : gram_on<Scalar, Device>)(mode, alpha, a, beta, c, options);
+  });
+  return c;
+}
+
+Matrix call_in_place(ScalarKind scalar, bool on_host, char mode, Value alpha, Matrix v,
+                     const Matrix& q, const Options& options) {
+  with_scalar(scalar, [&](auto zero) {
+    using Scalar = decltype(zero);
+    (on_host ? in_place_on<Scalar, Host> : in_place_on<Scalar, Device>)(mode, alpha, v, q, options);
+  });
+  return v;
 }
 
 Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,

@@ -50,6 +50,7 @@ class EachRoute : public testing::TestWithParam<Route> {
   std::size_t turn = 0;
 };
 
+bool has_short_k(const Route& route);
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted = nullptr);
 std::string route_name(const testing::TestParamInfo<Route>& info);
 
@@ -58,5 +59,11 @@ std::string route_name(const testing::TestParamInfo<Route>& info);
 Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,
                  const Matrix& a, const Matrix& b, Value beta, Matrix c,
                  const Options& options = {});
+/// Likewise from oblong::gram, where `a` is the product's first factor.
+Matrix call_gram(ScalarKind scalar, bool on_host, char mode, Value alpha, const Matrix& a,
+                 Value beta, Matrix c, const Options& options = {});
+/// Returns V after oblong::multiply_in_place, where `q` is op(Q).
+Matrix call_in_place(ScalarKind scalar, bool on_host, char mode, Value alpha, Matrix v,
+                     const Matrix& q, const Options& options = {});
 
 }  // namespace oblong::test

@@ -34,9 +34,9 @@ Value to_value(const Scalar& scalar) {
 template <class Use>
 void with_scalar(ScalarKind scalar, const Use& use) {
   if (is_complex_kind(scalar)) {
-    is_single(scalar) ? use(detail::ComplexFloat{}) : use(detail::ComplexDouble{});
+    is_single_kind(scalar) ? use(detail::ComplexFloat{}) : use(detail::ComplexDouble{});
   } else {
-    is_single(scalar) ? use(float{}) : use(double{});
+    is_single_kind(scalar) ? use(float{}) : use(double{});
   }
 }
 

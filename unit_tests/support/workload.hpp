@@ -1,4 +1,5 @@
-// Calls that between them reach every variant and scalar, for the tests of ordering and memory.
+// Calls that between them reach the variants, every call and every scalar, for the tests of
+// ordering and memory.
 #pragma once
 
 #include <functional>
@@ -18,6 +19,7 @@ class Workload {
       with_scalar(scalar, [&](auto zero) {
         for (const auto& [side, k] : {std::pair(3, 0), {200, 12}, {140, 70}, {5, 20000}})
           add<decltype(zero)>(side, k, value);
+        for (const int width : {4, 20, 140}) add_solver_calls<decltype(zero)>(width, value);
       });
     }
     Kokkos::fence();
@@ -51,6 +53,30 @@ class Workload {
            EXPECT_TRUE(same(to_matrix(C), filled(side, side, value * value * k * runs)))
                << "k " << k;
          }});
+  }
+
+  // Each run swaps V's first two columns, and adds its Gram matrix to C.
+  template <class Scalar>
+  void add_solver_calls(int width, double value) {
+    const Index rows = 20000 / width;
+    const auto with_first = [=](Index first) {
+      return Matrix(rows, width).fill([&](Index, Index j) { return j == first ? value : 0; });
+    };
+    const auto V = view_of<Scalar, Space>(with_first(0));
+    const auto Q = view_of<Scalar, Space>(
+        Matrix(width, width).fill([](Index i, Index j) { return i + j == 1 ? 1 : 0; }));
+    const auto C = view_of<Scalar, Space>(Matrix(width, width));
+    products_.push_back({[=](const Space& space, const Options& options) {
+                           gram(space, "C", 1, V, 1, C, options);
+                           multiply_in_place(space, "N", 1, V, Q, options);
+                         },
+                         [=](int runs) {
+                           Matrix sums(width, width);
+                           for (int run = 0; run < runs; ++run)
+                             sums(run % 2, run % 2) += value * value * static_cast<double>(rows);
+                           EXPECT_TRUE(same(to_matrix(C), sums)) << "width " << width;
+                           EXPECT_TRUE(same(to_matrix(V), with_first(runs % 2)));
+                         }});
   }
 
   std::vector<Product> products_;

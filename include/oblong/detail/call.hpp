@@ -7,7 +7,21 @@
 
 namespace oblong::detail {
 
+enum class Operation { gemm, gram, in_place };
+
+/// The mode that a valid letter stands for: N, T or C.
+constexpr char mode_of(char letter) {
+  return letter == 'n' ? 'N' : letter == 't' ? 'T' : letter == 'c' ? 'C' : letter;
+}
+
+/// Of the second A in a Gram matrix.
+constexpr const char* other_gram_mode(const char* mode) {
+  return mode != nullptr && mode_of(*mode) == 'N' ? "C" : "N";
+}
+
 struct Operand {
+  /// Its name in the call's signature.
+  const char* role;
   const void* data;
   std::size_t rows, cols, row_stride, col_stride;
   std::size_t element_bytes;
@@ -26,6 +40,8 @@ struct Call {
   bool generic;
   /// Of one partial sum in workspace, or 0 if sums cannot be kept in raw memory.
   std::size_t sum_bytes;
+  /// In place, `a` and `c` are both all of V.
+  Operation operation = Operation::gemm;
 };
 
 }  // namespace oblong::detail

@@ -2,11 +2,9 @@
 // checking, planning and workspace stay in the library.
 #pragma once
 
-#include <oblong/detail/call.hpp>
 #include <oblong/detail/launch.hpp>
 #include <oblong/detail/problem.hpp>
 #include <oblong/detail/scalars.hpp>
-#include <oblong/options.hpp>
 
 namespace oblong::detail {
 
@@ -15,14 +13,20 @@ struct GenericJob {
   /// With more than one slice of k, their sums go through the workspace.
   int slices;
   void* workspace;
+  GenericWay way;
+  /// Of the ways that take teams. `turns` threads share a dot product.
+  int teams, turns;
 };
 
-/// Compiled into the library for every execution space. Calls `launch(job, context)` unless C is
-/// empty.
-template <class Space>
-void run_generic(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
-                 const Options& options, void (*launch)(const GenericJob&, const void*),
-                 const void* context);
+/// In teams, single precision is summed a few terms at a time, and those sums in double.
+template <class Sum>
+using Total =
+    std::conditional_t<std::is_same_v<RealOf<Sum>, float>, typename Common<Sum, double>::Type, Sum>;
+
+template <class Sum, class Member>
+KOKKOS_FORCEINLINE_FUNCTION Sum* scratch_cells(const Member& team, int cells) {
+  return static_cast<Sum*>(team.team_shmem().get_shmem_aligned(cells * sizeof(Sum), alignof(Sum)));
+}
 
 template <class Sum, int Count>
 struct SumArray {
@@ -46,6 +50,13 @@ KOKKOS_FORCEINLINE_FUNCTION SumArray<Sum, Count> sum_in_runs(Index first, Index 
     }
   }
   return total;
+}
+
+template <class Sum, class Element>
+KOKKOS_FORCEINLINE_FUNCTION Sum load_as(const Input<void>& input, Index line, Index p) {
+  const auto* data = static_cast<const Element*>(input.data);
+  return conjugate_if(input.conjugate,
+                      convert<Sum>(data[line * input.line_stride + p * input.k_stride]));
 }
 
 template <class Sum, class A, class B, class C>
@@ -75,33 +86,47 @@ struct Generic {
       Sum x[side];
       Sum y[side];
       for (int i = 0; i < side; ++i) {
-        x[i] = rows[i] < m ? load<A>(job.product.a, rows[i], p) : Sum{};
-        y[i] = cols[i] < n ? load<B>(job.product.b, cols[i], p) : Sum{};
+        x[i] = rows[i] < m ? load_as<Sum, A>(job.product.a, rows[i], p) : Sum{};
+        y[i] = cols[i] < n ? load_as<Sum, B>(job.product.b, cols[i], p) : Sum{};
       }
       for (int i = 0; i < side * side; ++i) multiply_add(sums.at[i], x[i / side], y[i % side]);
     };
-    const Index slice_k = (k + job.slices - 1) / job.slices;
-    const Index end = (slice + 1) * slice_k;
-    const auto sums = sum_in_runs<Sum, side * side>(slice * slice_k, end < k ? end : k, add);
+    const auto sums = sum_in_runs<Sum, side * side>(first_k(slice), first_k(slice + 1), add);
 
     for (int i = 0; i < side * side; ++i) {
       const Index row = rows[i / side];
       const Index col = cols[i % side];
-      if (row >= m || col >= n) continue;
-      if (job.slices == 1) {
-        finish(row, col, sums.at[i]);
-      } else {
-        static_cast<Sum*>(job.workspace)[(slice * m + row) * n + col] = sums.at[i];
-      }
+      if (row < m && col < n) store(slice, row, col, sums.at[i]);
     }
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Index first_k(Index slice) const {
+    const Index k = job.product.shape.k;
+    const Index first = slice * ((k + job.slices - 1) / job.slices);
+    return first < k ? first : k;
+  }
+
+  KOKKOS_FUNCTION void store(Index slice, Index row, Index col, const Sum& sum) const {
+    const Shape& shape = job.product.shape;
+    if (job.slices == 1) return finish(row, col, sum);
+    static_cast<Sum*>(job.workspace)[(slice * shape.m + row) * shape.n + col] = sum;
   }
 
   KOKKOS_FUNCTION void add_slices(Index element) const {
     const Shape& shape = job.product.shape;
     const Sum* first = static_cast<const Sum*>(job.workspace) + element;
-    const auto sum = sum_in_runs<Sum, 1>(0, job.slices, [&](SumArray<Sum, 1>& sums, Index slice) {
-      sums.at[0] += first[slice * shape.m * shape.n];
-    });
+    // A batch's loads come before its additions, so that their latencies overlap.
+    constexpr int batch = 8;
+    const auto add = [&](SumArray<Sum, 1>& sums, Index group) {
+      Sum values[batch];
+      for (int i = 0; i < batch; ++i) {
+        const Index slice = group * batch + i;
+        values[i] = slice < job.slices ? first[slice * shape.m * shape.n] : Sum{};
+      }
+      for (int i = 1; i < batch; ++i) values[0] += values[i];
+      sums.at[0] += values[0];
+    };
+    const auto sum = sum_in_runs<Sum, 1>(0, (job.slices - 1) / batch + 1, add);
     finish(element / shape.n, element % shape.n, sum.at[0]);
   }
 
@@ -112,13 +137,6 @@ struct Generic {
 
   [[nodiscard]] KOKKOS_FUNCTION Index line(Index block, Index blocks, int i) const {
     return interleaved ? block + i * blocks : block * side + i;
-  }
-
-  template <class Element>
-  [[nodiscard]] KOKKOS_FUNCTION static Sum load(const Input<void>& input, Index line, Index p) {
-    const auto* data = static_cast<const Element*>(input.data);
-    return conjugate_if(input.conjugate,
-                        convert<Sum>(data[line * input.line_stride + p * input.k_stride]));
   }
 
   KOKKOS_FUNCTION void finish(Index row, Index col, const Sum& sum) const {
@@ -135,24 +153,5 @@ struct GenericStep {
     AddsSlices ? kernel.add_slices(item) : kernel.multiply(item);
   }
 };
-
-template <class A, class B, class C, class Space, class Sum>
-void generic_gemm(const Space& space, const Call& call, Sum alpha, Sum beta,
-                  const Options& options) {
-  using Kernel = Generic<Sum, A, B, C>;
-  const auto launch = [&](const GenericJob& job) {
-    const auto& [m, n, k, batch] = job.product.shape;
-    // Without terms, even an alpha that is NaN must not reach C.
-    const Kernel kernel{job, k == 0 ? Sum{} : alpha, beta, !is_host<Space>};
-    const Index blocks = ((m - 1) / generic_side + 1) * ((n - 1) / generic_side + 1);
-    launch_range("oblong::generic", space, blocks * job.slices, GenericStep<Kernel, false>{kernel});
-    if (job.slices == 1) return;
-    launch_range("oblong::generic::add_slices", space, m * n, GenericStep<Kernel, true>{kernel});
-  };
-  const auto call_back = [](const GenericJob& job, const void* context) {
-    (*static_cast<decltype(&launch)>(context))(job);
-  };
-  run_generic(space, call, alpha != Sum{}, beta != Sum{}, options, call_back, &launch);
-}
 
 }  // namespace oblong::detail

@@ -7,9 +7,16 @@ namespace oblong::detail {
 
 using Index = std::int64_t;
 
+constexpr Index ceil_div(Index x, Index y) { return (x + y - 1) / y; }
+constexpr Index round_up(Index x, Index y) { return ceil_div(x, y) * y; }
+
 struct Shape {
   Index m, n, k, batch;
 };
+
+constexpr bool is_empty(const Shape& shape) {
+  return shape.m == 0 || shape.n == 0 || shape.batch == 0;
+}
 
 /// op(A) or op(B), as lines that run along k: the rows of op(A), the columns of op(B).
 /// Seen so, the two are alike, and transposing the product swaps them.
@@ -45,7 +52,25 @@ struct Lowered {
   bool transposed;
 };
 
-/// A work item of the generic kernel sums a square of C with this side.
-inline constexpr int generic_side = 4;
+/// Which elements of a block take the sum with their row and column swapped.
+enum class Mirror { none, lower, all };
+
+/// Sums in workspace, and the block of C that they are for.
+struct Handover {
+  Index rows, cols;
+  Output<void> sums, c;
+  Mirror mirror = Mirror::none;
+  /// Whether a mirrored sum is conjugated, and the diagonal real.
+  bool hermitian = false;
+};
+
+/// What the generic kernels' threads sum: squares of C from memory or, on a GPU, a team's tile
+/// through scratch, or dot products.
+enum class GenericWay { squares, tiles, dots };
+
+/// The sides of a square and of a tile, and the threads of a team.
+inline constexpr int generic_side = 4, generic_tile = 64, generic_threads = 256;
+/// In bytes: wider sums would not fit a team's registers and scratch.
+inline constexpr int widest_team_sum = 16;
 
 }  // namespace oblong::detail

@@ -9,6 +9,10 @@ constexpr bool is_complex_kind(ScalarKind kind) {
   return kind == ScalarKind::complex32 || kind == ScalarKind::complex64;
 }
 
+constexpr bool is_single_kind(ScalarKind kind) {
+  return kind == ScalarKind::float32 || kind == ScalarKind::complex32;
+}
+
 /// Of a tuned scalar.
 constexpr int bytes_of(ScalarKind kind) {
   if (kind == ScalarKind::float32) return 4;

@@ -49,6 +49,11 @@ struct Common {
   using Type = std::conditional_t<(is_complex<Scalars> || ...), Kokkos::complex<Real>, Real>;
 };
 
+/// Whether sums can be kept in workspace and scratch, where no constructor has run.
+template <class Sum>
+inline constexpr bool has_raw_sums = alignof(Sum) <= 16 &&
+                                     (is_complex<Sum> || std::is_trivially_copyable_v<Sum>);
+
 template <class Scalar>
 inline constexpr ScalarKind kind_of = ScalarKind::other;
 template <>

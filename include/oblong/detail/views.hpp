@@ -35,17 +35,17 @@ using IfExecutionSpace = std::enable_if_t<Kokkos::is_execution_space<Space>::val
 
 template <class Space, class View>
 constexpr void check_view() {
-  static_assert(Kokkos::is_view<View>::value, "oblong: A, B and C must be Kokkos::Views");
-  static_assert(static_cast<int>(View::rank) == 2, "oblong: A, B and C must have rank 2");
+  static_assert(Kokkos::is_view<View>::value, "oblong: every operand must be a Kokkos::View");
+  static_assert(static_cast<int>(View::rank) == 2, "oblong: every operand must have rank 2");
   static_assert(has_plain_elements<View>,
-                "oblong: A, B and C cannot be Views with an element access of their own");
+                "oblong: operands cannot be Views with an element access of their own");
   static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
-                "oblong: the execution space cannot reach the memory space of A, B or C");
+                "oblong: the execution space cannot reach the memory space of an operand");
   using Layout = typename View::array_layout;
   static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
                     std::is_same_v<Layout, Kokkos::LayoutRight> ||
                     std::is_same_v<Layout, Kokkos::LayoutStride>,
-                "oblong: A, B and C must have LayoutLeft, LayoutRight or LayoutStride");
+                "oblong: every operand must have LayoutLeft, LayoutRight or LayoutStride");
 }
 
 template <class View>
@@ -54,9 +54,10 @@ std::string label_of(const void* view) {
 }
 
 template <class Space, class View>
-Operand make_operand(const View& view) {
+Operand make_operand(const char* role, const View& view) {
   check_view<Space, View>();
-  return {view.data(),
+  return {role,
+          view.data(),
           view.extent(0),
           view.extent(1),
           static_cast<std::size_t>(view.stride(0)),
@@ -66,27 +67,29 @@ Operand make_operand(const View& view) {
           &label_of<View>};
 }
 
+struct Roles {
+  const char *a, *b, *c;
+};
+
 /// The result points at the Views, so they must outlive it.
 template <class Space, class AView, class BView, class CView>
 Call make_call(const char* name, const char* mode_a, const char* mode_b, const AView& A,
-               const BView& B, const CView& C) {
+               const BView& B, const CView& C, const Roles& roles = {"A", "B", "C"}) {
   static_assert(!std::is_const_v<typename CView::value_type>,
-                "oblong: C is the output, so it cannot be a View of const");
+                "oblong: the output cannot be a View of const");
   using Scalar = Sum<AView, BView, CView>;
   static_assert(is_complex<ElementOf<CView>> || !is_complex<Scalar>,
-                "oblong: C must be complex if A or B is");
+                "oblong: the output must be complex if an input is");
   constexpr ScalarKind kind = shared_kind<AView, BView, CView>;
-  constexpr bool raw_sums =
-      (is_complex<Scalar> || std::is_trivially_copyable_v<Scalar>)&&alignof(Scalar) <= 16;
   return {name,
           mode_a,
           mode_b,
-          make_operand<Space>(A),
-          make_operand<Space>(B),
-          make_operand<Space>(C),
+          make_operand<Space>(roles.a, A),
+          make_operand<Space>(roles.b, B),
+          make_operand<Space>(roles.c, C),
           kind,
           !is_compiled(kind),
-          raw_sums ? sizeof(Scalar) : 0};
+          has_raw_sums<Scalar> ? sizeof(Scalar) : 0};
 }
 
 /// Throws unless Kokkos is between initialize and finalize.

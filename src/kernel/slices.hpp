@@ -1,8 +1,9 @@
-// The variant for few tiles and a long k: teams sum slices of k into workspace, and a second kernel
-// adds the slices in a fixed order.
+// For few tiles and a long k: teams sum slices of k into workspace, and a second kernel adds the
+// slices in a fixed order.
 #pragma once
 
-#include "kernel/blocked.hpp"
+#include "plan/plan.hpp"
+#include "tile/epilogue.hpp"
 
 namespace oblong::detail {
 
@@ -18,14 +19,23 @@ struct AddSlices {
 
   KOKKOS_FUNCTION void operator()(Index element) const {
     const Element at = locate(shape, element);
-    finish(at, add(at, 0, 1));
+    finish(at, add<1>(at, 0, 1));
   }
 
+  /// A batch's loads come before its additions, so that their latencies overlap.
+  template <int Batch>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Wide add(const Element& at, int first, int step) const {
     const Scalar* parts = &element_of(partial, {at.batch * slices, at.row, at.col});
     Wide sum{};
-    for (int slice = first; slice < slices; slice += step) {
-      sum += convert<Wide>(parts[slice * partial.batch_stride]);
+    for (; first < slices; first += Batch * step) {
+      Scalar values[Batch];
+      OBLONG_UNROLL
+      for (int i = 0; i < Batch; ++i) {
+        const int slice = first + i * step;
+        values[i] = slice < slices ? parts[slice * partial.batch_stride] : Scalar{};
+      }
+      OBLONG_UNROLL
+      for (const Scalar& value : values) sum += convert<Wide>(value);
     }
     return sum;
   }
@@ -39,7 +49,7 @@ struct AddSlices {
 template <class Scalar>
 struct AddManySlices {
   static constexpr int fewest_slices = 48;
-  static constexpr int elements = 16, groups = 16;
+  static constexpr int elements = 8, groups = 32;
   struct Scratch {
     typename AddSlices<Scalar>::Wide sums[groups][elements];
   };
@@ -56,7 +66,7 @@ struct AddManySlices {
     const int group = team.team_rank() / elements;
     const Index element = Index{team.league_rank()} * elements + mine;
     const Element at = locate(job.shape, lesser(element, count - 1));
-    auto sum = job.add(at, group, groups);
+    auto sum = job.template add<9>(at, group, groups);
     sums[group][mine] = sum;
     team.team_barrier();
     if (group > 0 || element >= count) return;
@@ -65,17 +75,17 @@ struct AddManySlices {
   }
 };
 
-/// `workspace` holds the plan's workspace_bytes.
-template <class Space, class Scalar>
-void launch_large_k(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
-                    Scalar* workspace) {
+/// `sum_slices` queues the kernel that writes each slice's sums. `workspace` holds the plan's
+/// workspace_bytes.
+template <class Space, class Scalar, class SumSlices>
+void launch_in_slices(const char* label, const Space& space, const Problem<Scalar>& problem,
+                      const Plan& plan, Scalar* workspace, const SumSlices& sum_slices) {
+  if (plan.slices == 1) return sum_slices(problem);
   const Shape& shape = problem.shape;
   const Index row_stride = workspace_row_stride(shape.n);
   const Output<Scalar> partial{workspace, row_stride, 1, shape.m * row_stride};
-  launch_blocked("oblong::large_k", space,
-                 Problem<Scalar>{shape, problem.a, problem.b, partial, Scalar{1}, Scalar{0}}, plan);
+  sum_slices(Problem<Scalar>{shape, problem.a, problem.b, partial, Scalar{1}, Scalar{0}});
 
-  constexpr const char* label = "oblong::large_k::add_slices";
   const auto slices = static_cast<int>(ceil_div(shape.k, plan.slice_k));
   const AddSlices<Scalar> job{shape, partial, problem.c, problem.alpha, problem.beta, slices};
   const Index count = shape.batch * shape.m * shape.n;

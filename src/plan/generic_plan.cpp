@@ -1,0 +1,65 @@
+// The generic kernels are chosen by rule, since their scalars' costs are unknown.
+#include <algorithm>
+#include <cmath>
+
+#include "plan/plan.hpp"
+
+namespace oblong::detail {
+namespace {
+
+// The threads that share a dot product: a power of two.
+int dot_turns(const Request& request) {
+  const auto& [m, n, k, batch] = request.shape;
+  const bool along_k = m >= n ? request.a_along_k : request.b_along_k;
+  int turns = 1;
+  while (turns < generic_threads && turns <= k / 16 &&
+         (along_k || m * n * 2 * turns <= generic_threads))
+    turns *= 2;
+  return turns;
+}
+
+}  // namespace
+
+Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& device) {
+  if (is_empty(request.shape)) return Plan{Variant::none};
+  Plan plan{Variant::generic};
+  if (sum_bytes == 0) return plan;
+  const auto& [m, n, k, batch] = request.shape;
+  const bool host = device.hardware == Hardware::host;
+  GenericWay way = GenericWay::squares;
+  // Of squares, tiles or groups of dot products, and how many keep a multiprocessor busy.
+  Index items = ceil_div(m, generic_side) * ceil_div(n, generic_side);
+  Index busy = host ? 1 : 512;
+  if (!host && sum_bytes <= widest_team_sum) {
+    if (std::min(m, n) <= 2 || m * n <= 32) {
+      way = GenericWay::dots;
+      plan.tile = {1, 1, dot_turns(request)};
+      items = ceil_div(m * n, generic_threads / plan.tile.k);
+      busy = 8;
+    } else if (k >= 32) {
+      way = GenericWay::tiles;
+      plan.tile = {generic_tile, generic_tile, 0};
+      items = ceil_div(m, generic_tile) * ceil_div(n, generic_tile);
+      busy = 2;
+    }
+  }
+
+  // Enough work for the device, yet few enough slices for one thread to add.
+  const Index slice_bytes = m * n * sum_bytes;
+  const Index few = way == GenericWay::squares
+                        ? static_cast<Index>(4 * std::sqrt(static_cast<double>(k)))
+                        : Index{4} * device.multiprocessors;
+  const Index least_k = host ? 1024 : Index{64} * std::max(1, plan.tile.k / 8);
+  const Index slices = std::min({busy * device.multiprocessors / items, k / least_k, few,
+                                 request.most_workspace / slice_bytes});
+  if (slices > 1) {
+    plan.slices = static_cast<int>(slices);
+    plan.workspace_bytes = slices * slice_bytes;
+  }
+  if (way == GenericWay::squares || items > most_teams) return plan;
+  plan.size = static_cast<int>(way);
+  plan.teams = static_cast<int>(items * plan.slices);
+  return plan;
+}
+
+}  // namespace oblong::detail

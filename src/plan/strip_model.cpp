@@ -1,0 +1,158 @@
+// The model of the variants that work on strips. A team's steps follow one another, and only the
+// other teams on its multiprocessor hide its waiting.
+#include <algorithm>
+#include <cmath>
+
+#include "plan/model.hpp"
+
+namespace oblong::detail {
+namespace {
+
+// A fit to the times of all plans on an H100; see docs/design.md. Times are in nanoseconds, and
+// rates in bytes per nanosecond.
+constexpr double memory_rate = 4290;
+constexpr double instruction = 5.6;  // of a multiprocessor's tensor cores
+constexpr double plain_copy = 88.6;  // of one element by one thread
+constexpr double last_wave = 0.112;  // the share of a team's time in which the GPU drains
+
+struct Demands {
+  /// Of one team, and of all teams' traffic.
+  double team, memory;
+  double instructions;
+};
+
+// Of a warp or thread that shares `work` with others.
+double turns(double work, double workers) { return std::ceil(work / workers); }
+
+Demands of_update(const Plan& plan, const StripTeam& team, const Request& request) {
+  constexpr double start = 1360;
+  constexpr double resident_load = 444;
+  constexpr double strip = 303;
+  constexpr double copy = 9.78;
+  constexpr double turn = 183;
+  constexpr double step = 41.1;
+  constexpr double multiply_add = 35.9;
+  constexpr double widening = 1.39;
+  // A sector that two teams write counts so many times more. Teams that live longer drift apart.
+  constexpr double shared_sector = 5.37;
+  constexpr double drift = 0.0989;
+  constexpr double cache_rate = 35900;
+  // Unaligned copies pass through the first-level cache, which a fifth team's scratch takes away.
+  constexpr double crowding = 1.61;
+
+  const double m = real(request.shape.m);
+  const double n = real(request.shape.n);
+  const double k = real(request.shape.k);
+  const double bytes = bytes_of(request.scalar);
+  const double parts = is_complex_kind(request.scalar) ? 2 : 1;
+  const double down = turns(m, plan.tile.m);
+  const double across = turns(n, plan.tile.n);
+  const double rows = m / down;
+  const double cols = n / across;
+  const double elements = rows * (k + cols) / team.threads;
+  const double strips = std::min<double>(plan.tiles_per_panel, down);
+
+  const double run = bytes * (request.c_down ? rows : across > 1 ? cols : rows * cols);
+  const double writes = 1 + (request.c_aligned ? 0 : shared_sector * sector_bytes / run);
+  const double memory = ((m + n) * k + m * n * writes) * bytes / memory_rate *
+                            (1 + drift * std::log2(plan.tiles_per_panel)) +
+                        (across - 1) * m * k * bytes / cache_rate;
+  if (plan.engine != Engine::dmma) {
+    const double sums = turns(rows * turns(cols, 2) / 4, team.threads) * (k + 4) * parts * parts;
+    return {start + resident_load * k * cols / team.threads / 2 +
+                strips * (strip + plain_copy * elements + multiply_add * sums),
+            memory, 0};
+  }
+  const double groups = turns(plan.tile.n * parts, 16);
+  const double steps = turns(k * parts, 8);
+  const double products = turns(turns(rows, 16), team.threads / 32.0 / (groups > 2 ? 4 : groups)) *
+                          (turn + steps * step) * (is_single_kind(request.scalar) ? widening : 1);
+  return {(start + resident_load * steps + strips * (strip + copy * elements + products)) *
+              (team.per_multiprocessor > 4 && !request.c_aligned ? crowding : 1),
+          memory, down * across * turns(rows, 16) * 2 * groups * steps};
+}
+
+Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request& request) {
+  constexpr double start = 1350;
+  constexpr double finish = 152;
+  constexpr double strip = 2920;
+  constexpr double copy = 4.96;
+  constexpr double turn = 332;
+  constexpr double product = 10.2;
+  constexpr double multiply_add = 1.92;
+  constexpr double single = 0.627;
+  constexpr double signs = 1.3;
+  // Each run of neighbours in memory costs so many bytes more.
+  constexpr double per_run = 30;
+
+  const double m = real(request.shape.m);
+  const double n = real(request.shape.n);
+  const double k = real(request.shape.k);
+  const double bytes = bytes_of(request.scalar);
+  const double parts = is_complex_kind(request.scalar) ? 2 : 1;
+  const double down = turns(m, plan.tile.m);
+  const double rows = m / down;
+  const double across = turns(n, plan.tile.n);
+  const double cols = n / across;
+  const double strips = turns(plan.slice_k, plan.tile.k);
+  const double length = plan.slice_k / strips;
+  const double other_lines = plan.one_input ? 0 : cols;
+  const double elements = (rows + other_lines) * length / team.threads;
+  const double fixed = start + finish * rows * cols / team.threads;
+  const double side = team.size;
+
+  const double run = bytes * (request.a_along_k ? length : down > 1 ? rows : rows * length);
+  const double memory = ((m + other_lines) * across * k / real(plan.passes) + m * n) * bytes /
+                        memory_rate * (1 + per_run / run);
+  if (plan.engine != Engine::dmma) {
+    const double squares = turns(plan.tile.m, side) * turns(cols, side);
+    const double sums =
+        turns(length, std::floor(team.threads / squares)) * side * side * parts * parts;
+    return {fixed + strips * (strip + plain_copy * elements + multiply_add * sums), memory, 0};
+  }
+  const int widest = std::max(plan.tile.m, plan.tile.n);
+  const double folds = widest > 4 ? 1 : widest > 2 ? 2 : 8.0 / widest;
+  const double steps =
+      length * parts / 8 / folds * turns(plan.tile.m * parts, side) * turns(cols, side);
+  const double per_step = side / 16 * turns(std::min(cols, side), 8);
+  const double products = turns(steps, team.threads / 32.0) * (turn + per_step * product) *
+                          (parts > 1 ? signs : 1) * (is_single_kind(request.scalar) ? single : 1);
+  return {fixed + strips * (strip + copy * elements + products), memory,
+          down * across * plan.slices * strips * steps * per_step};
+}
+
+// A host thread does one thing after another, and has no neighbours to wait for.
+double on_host(const Plan& plan, const StripTeam& team, const Request& request,
+               const Device& device) {
+  const Tile& tile = plan.tile;
+  const bool update = plan.variant == Variant::update;
+  const double side = update ? 2 : team.size;
+  const double terms = (update ? tile.m : turns(tile.m, side) * side) * turns(tile.n, side) * side *
+                       (is_complex_kind(request.scalar) ? 4 : 1);
+  const double each = update
+                          ? plan.tiles_per_panel * (tile.m * (tile.k + tile.n) + terms * tile.k / 2)
+                          : plan.slice_k * (tile.m + tile.n + terms / 2);
+  const double start = update ? 300 : 6000;
+  // The processors may be fewer than planned for, so only a long k is worth splitting.
+  const double adding = 20000 + 160 * real(request.shape.m) * real(request.shape.n);
+  return real(plan.passes) * (turns(plan.teams, device.multiprocessors) * (start + each) +
+                              (plan.slices > 1 ? adding : 0));
+}
+
+}  // namespace
+
+double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Request& request,
+                            const Device& device) {
+  if (plan.engine == Engine::host_fma) return on_host(plan, team, request, device);
+  const Demands demands =
+      (plan.variant == Variant::update ? of_update : of_inner_product)(plan, team, request);
+  const double batch = real(request.shape.batch);
+  const double waves = real(plan.teams) / device.multiprocessors / team.per_multiprocessor;
+  const double tensor_cores = batch * demands.instructions * instruction / device.multiprocessors;
+  const double busy = overlapped(overlapped(std::max(1.0, waves) * demands.team, tensor_cores),
+                                 batch * demands.memory);
+  return real(plan.passes) * (busy + (waves > 1 ? last_wave * demands.team : 0) +
+                              adding_nanoseconds(plan, Costs().adding, request));
+}
+
+}  // namespace oblong::detail

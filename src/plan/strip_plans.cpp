@@ -1,0 +1,148 @@
+#include "plan/strip_plans.hpp"
+
+#include <iterator>
+
+#include "plan/model.hpp"
+#include "plan/strips.hpp"
+
+namespace oblong::detail {
+namespace {
+
+// Teams that take turns at a block's strips run together, and so write the sectors that their
+// strips share at about one time.
+constexpr int largest_crew = 32;
+// A team's sums are in double at least, so only its indices limit a slice.
+constexpr Index longest_slice = Index{1} << 24;
+
+// Of the fewest blocks that cover `extent`. Those of several start on a sector.
+int even_width(Index extent, int widest) {
+  const Index blocks = ceil_div(extent, widest);
+  return static_cast<int>(blocks == 1 ? extent : round_up(ceil_div(extent, blocks), 8));
+}
+
+class Lister {
+ public:
+  Lister(const Request& request, const Device& device, Engine engine, bool swapped,
+         std::vector<Plan>& plans)
+      : request_(swapped ? as_swapped(request) : request),
+        device_(device),
+        plans_(plans),
+        dmma_(engine == Engine::dmma),
+        cells_(strip_bytes(dmma_) / bytes_of(request.scalar)),
+        slice_bytes_(slice_bytes(request)) {
+    blank_.engine = engine;
+    blank_.swapped = swapped;
+  }
+
+  template <std::size_t Sizes>
+  void list_updates(const StripTeam (&teams)[Sizes]) const {
+    const auto& [m, n, k, batch] = request_.shape;
+    if (m < 16 && m < n) return;
+    const int widest = widest_update(dmma_, request_.scalar);
+    for (int size = 0; size < static_cast<int>(Sizes); ++size) {
+      const int depth = teams[size].size;
+      if (k > depth || (Sizes > 1 && depth > 16 && k <= depth / 2)) continue;
+      list_updates(teams[size], size, even_width(n, widest));
+      if (dmma_ && n > widest / 2) list_updates(teams[size], size, even_width(n, widest / 2));
+    }
+  }
+
+  template <std::size_t Sizes>
+  void list_inner_products(const StripTeam (&teams)[Sizes]) const {
+    const auto& [m, n, k, batch] = request_.shape;
+    if (blank_.swapped ? m <= n : m < n) return;
+    for (int size = 0; size < static_cast<int>(Sizes); ++size) {
+      const Tile largest = largest_inner_tile(dmma_, request_.scalar, teams[size]);
+      // One warp of the next size takes such a C whole, and reads each strip only once.
+      const bool just_over = dmma_ && m > largest.m / 2 && m <= largest.m;
+      if ((n > largest.n || just_over) && size + 1 < static_cast<int>(Sizes)) continue;
+      Plan plan = blank_;
+      plan.variant = Variant::inner_product;
+      plan.size = size;
+      plan.tile = {even_width(m, largest.m), even_width(n, largest.n), 0};
+      plan.one_input = request_.one_input && plan.tile.m == m && plan.tile.n == n;
+      plan.tile.k = strip_length(dmma_, cells_, plan.tile.m, plan.one_input ? 0 : plan.tile.n);
+      list_slices(plan, teams[size]);
+    }
+  }
+
+ private:
+  void list_updates(const StripTeam& team, int size, int width) const {
+    const auto& [m, n, k, batch] = request_.shape;
+    const auto depth = static_cast<int>(k);
+    const int longest =
+        strip_length(dmma_, cells_ - resident_cells(dmma_, depth, width), depth, width);
+    Plan plan = blank_;
+    plan.variant = Variant::update;
+    plan.size = size;
+    plan.tile = {static_cast<int>(round_up(even_width(m, longest), dmma_ ? 16 : 8)), width, depth};
+    plan.slice_k = depth;
+    const Index strips = ceil_div(m, plan.tile.m);
+    for (int each = 1; each <= 8 && each < 2 * strips; each *= 2) {
+      // Where C runs across the strips, it is the teams side by side that share sectors.
+      const Index members = ceil_div(strips, each);
+      const Index crews = ceil_div(members, request_.c_down || width == n ? largest_crew : 1);
+      plan.tiles_per_panel = each;
+      plan.crew = static_cast<int>(ceil_div(members, crews));
+      offer(plan, team, ceil_div(members, plan.crew) * plan.crew * ceil_div(n, width) * batch);
+    }
+  }
+
+  void list_slices(Plan plan, const StripTeam& team) const {
+    const auto& [m, n, k, batch] = request_.shape;
+    const Index tiles = ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * batch;
+    const Index wave = Index{team.per_multiprocessor} * device_.multiprocessors;
+    const Index most_slices =
+        std::clamp<Index>(request_.most_workspace / slice_bytes_, 1, ceil_div(k, 16));
+    for (Index waves = 0, tried = 0; waves <= 2; ++waves) {
+      const Index wanted = std::clamp<Index>(waves * wave / tiles, 1, most_slices);
+      if (wanted == tried) continue;
+      tried = wanted;
+      const Index slice_k = std::min(round_up(ceil_div(k, wanted), 16), longest_slice);
+      const Index slices = std::min(wanted, ceil_div(k, slice_k));
+      plan.slice_k = static_cast<int>(slice_k);
+      plan.slices = static_cast<int>(slices);
+      plan.passes = ceil_div(k, slices * slice_k);
+      plan.workspace_bytes = slices > 1 ? slices * slice_bytes_ : 0;
+      offer(plan, team, tiles * slices);
+    }
+  }
+
+  void offer(Plan plan, const StripTeam& team, Index teams) const {
+    if (teams > most_teams) return;
+    plan.teams = static_cast<int>(teams);
+    plan.nanoseconds = modelled_nanoseconds(plan, team, request_, device_);
+    plans_.push_back(plan);
+  }
+
+  Request request_;  // as the kernel takes it
+  const Device& device_;
+  std::vector<Plan>& plans_;
+  bool dmma_;
+  int cells_;
+  Index slice_bytes_;
+  Plan blank_;
+};
+
+}  // namespace
+
+std::vector<Plan> strip_plans(const Request& request, const Device& device, Hardware hardware) {
+  std::vector<Plan> plans;
+  for (const bool swapped : {false, true}) {
+    const Engine engine = hardware == Hardware::host ? Engine::host_fma : Engine::gpu_fma;
+    const Lister portable(request, device, engine, swapped, plans);
+    if (hardware == Hardware::hopper) {
+      const Lister hopper(request, device, Engine::dmma, swapped, plans);
+      hopper.list_updates(dmma_update_teams);
+      hopper.list_inner_products(dmma_inner_teams);
+      // An instruction of the tensor cores would be nearly all padding.
+      if (request.shape.k <= 2) portable.list_updates(fma_update_teams);
+    } else {
+      portable.list_updates(fma_update_teams);
+      portable.list_inner_products(fma_inner_teams);
+    }
+  }
+  return plans;
+}
+
+}  // namespace oblong::detail

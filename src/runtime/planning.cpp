@@ -1,0 +1,61 @@
+#include "runtime/planning.hpp"
+
+#include <array>
+
+#include "problem/refuse.hpp"
+
+namespace oblong::detail {
+namespace {
+
+// Planning takes about as long as a launch, and solvers repeat their shapes.
+const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
+  using Key = std::array<Index, 9>;
+  struct Entry {
+    Key key;
+    std::optional<Plan> plan;
+  };
+  thread_local std::array<Entry, 31> entries{};
+  Index flags = 0;
+  for (const bool flag : {request.tensor_cores, request.a_along_k, request.b_along_k,
+                          request.c_aligned, request.c_down, request.one_input, request.in_place}) {
+    flags = 2 * flags + (flag ? 1 : 0);
+  }
+  const Shape& shape = request.shape;
+  const Key key{shape.m,
+                shape.n,
+                shape.k,
+                shape.batch,
+                static_cast<Index>(request.scalar),
+                flags,
+                request.most_workspace,
+                static_cast<Index>(device.hardware),
+                device.multiprocessors};
+  std::size_t hash = 0;
+  for (const Index part : key) hash = hash * 1000003 + static_cast<std::size_t>(part);
+  Entry& entry = entries[hash % entries.size()];
+  if (entry.key != key) entry = {key, make_plan(request, device)};
+  return entry.plan;
+}
+
+}  // namespace
+
+Plan Planning::plan(const Lowered& product, Index most_workspace) const {
+  Request request = call_.generic ? Request{product.shape, call_.scalar, false,
+                                            product.a.k_stride == 1, product.b.k_stride == 1}
+                                  : make_request(product, call_.scalar, tensor_cores_);
+  request.most_workspace = most_workspace;
+  if (call_.generic)
+    return make_generic_plan(request, static_cast<Index>(call_.sum_bytes), device_);
+  const std::optional<Plan>& plan = remembered_plan(request, device_);
+  if (!plan) refuse(call_, "the product has more tiles than one launch can number");
+  return *plan;
+}
+
+std::optional<Plan> Planning::plan_in_place(const Lowered& product) const {
+  if (call_.generic) return {};
+  Request request = make_request(product, call_.scalar, tensor_cores_);
+  request.in_place = true;
+  return remembered_plan(request, device_);
+}
+
+}  // namespace oblong::detail
