@@ -25,8 +25,9 @@ target_include_directories(oblong_bench_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BI
 target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
 
-add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_kernels.cpp machine.cpp
-                                       measure.cpp operands.cpp our_call.cpp overhead.cpp)
+add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_batched.cpp
+                                       kokkos_kernels.cpp machine.cpp measure.cpp operands.cpp
+                                       our_call.cpp overhead.cpp)
 # For the instruction whose peak rate it measures.
 target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)

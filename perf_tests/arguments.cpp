@@ -12,7 +12,8 @@ namespace {
 
 // Returns --m, which every other option of the one shape needs.
 CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
-  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call] = cells;
+  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order, shared] =
+      cells;
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
@@ -24,7 +25,13 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   add("--op", op, "TEXT", "The two modes, such as TN; NN by default")->needs(rows);
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
   add("--tiny", tiny, "NUMBER", "A value to put in every tile, such as 1e-36")->needs(rows);
-  add("--call", call, "TEXT", "oblong's: gemm (the default), gram or in_place")->needs(rows);
+  add("--call", call, "TEXT",
+      "oblong's: gemm (the default), gram, in_place, mode_product, mode_gram or team")
+      ->needs(rows);
+  add("--batch", batch, "INT", "The number of products; 1 by default")->needs(rows);
+  add("--order", order, "TEXT", "Of a batch: contiguous (the default) or interleaved")->needs(rows);
+  add("--shared", shared, "TEXT", "The input that a batch shares: none (the default), a or b")
+      ->needs(rows);
   return rows;
 }
 

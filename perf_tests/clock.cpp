@@ -1,5 +1,6 @@
 #include "clock.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace oblong::bench {
@@ -40,6 +41,19 @@ double time_calls(const Call& call, int calls) {
 }  // namespace
 
 Clock device_clock() { return {time_calls, on_host ? 0 : 0.015}; }
+
+Call fastest_of(const std::vector<Call>& calls) {
+  Call best;
+  double least = 0;
+  for (const Call& call : calls) {
+    call();
+    const double seconds = std::min(time_calls(call, 1), time_calls(call, 1));
+    if (best && seconds >= least) continue;
+    best = call;
+    least = seconds;
+  }
+  return best;
+}
 
 double time_alone(const Call& call) {
   call();

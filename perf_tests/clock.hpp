@@ -16,4 +16,7 @@ Clock device_clock();
 /// The median seconds of one call, after a first that is not timed.
 double time_alone(const Call& call);
 
+/// By a few calls of each. Empty if there are none.
+Call fastest_of(const std::vector<Call>& calls);
+
 }  // namespace oblong::bench

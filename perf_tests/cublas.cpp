@@ -47,10 +47,14 @@ std::string cublas_version() {
   return version_text(version);
 }
 
-Call cublas_gemm(const Operands& operands) {
-  const Shape& shape = operands.shape;
-  if (std::max({shape.m, shape.n, shape.k}) > std::numeric_limits<int>::max()) return {};
-  return [&operands, &shape] {
+Call cublas_gemm(const Operands& given) {
+  const Operands operands = given.as_one_product().value_or(given);
+  const Shape& whole = operands.shape;
+  if (std::max({whole.m, whole.n, whole.k, whole.batch}) > std::numeric_limits<int>::max())
+    return {};
+  if (whole.batch > 1 && (whole.order == "interleaved" || is_gram(whole))) return {};
+  return [operands] {
+    const Shape& shape = operands.shape;
     // cuBLAS is column-major, where a LayoutRight product is C' = B' A'.
     const bool left = shape.layout == "left";
     const Stored& first = left ? operands.a : operands.b;
@@ -61,20 +65,30 @@ Call cublas_gemm(const Operands& operands) {
     const auto leading = [left](const Stored& x) {
       return static_cast<int>(left ? x.rows : x.cols);
     };
-    const auto multiply = [&](auto gemm, auto alpha, decltype(alpha) beta) {
+    const auto stride = [](const Stored& x) { return x.count == 1 ? 0 : x.rows * x.cols; };
+    const auto multiply = [&](auto gemm, auto batched, auto alpha, decltype(alpha) beta) {
       using Scalar = decltype(alpha);
-      check(gemm(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
-                 static_cast<int>(left ? shape.m : shape.n),
-                 static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
-                 first.data<Scalar>(), leading(first), second.data<Scalar>(), leading(second),
-                 &beta, operands.c.data<Scalar>(), leading(operands.c)));
+      const auto call = [&](auto routine, auto... arguments) {
+        check(routine(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+                      static_cast<int>(left ? shape.m : shape.n),
+                      static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
+                      first.data<Scalar>(), leading(first), arguments...));
+      };
+      const Stored& c = operands.c;
+      if (shape.batch == 1)
+        return call(gemm, second.data<Scalar>(), leading(second), &beta, c.data<Scalar>(),
+                    leading(c));
+      call(batched, stride(first), second.data<Scalar>(), leading(second), stride(second), &beta,
+           c.data<Scalar>(), leading(c), stride(c), static_cast<int>(shape.batch));
     };
     const auto beta = static_cast<float>(shape.beta);
     if (is_complex(shape)) {
-      is_double(shape) ? multiply(cublasZgemm, cuDoubleComplex{1, 0}, {shape.beta, 0})
-                       : multiply(cublasCgemm, cuComplex{1, 0}, {beta, 0});
+      is_double(shape)
+          ? multiply(cublasZgemm, cublasZgemmStridedBatched, cuDoubleComplex{1, 0}, {shape.beta, 0})
+          : multiply(cublasCgemm, cublasCgemmStridedBatched, cuComplex{1, 0}, {beta, 0});
     } else {
-      is_double(shape) ? multiply(cublasDgemm, 1.0, shape.beta) : multiply(cublasSgemm, 1.0F, beta);
+      is_double(shape) ? multiply(cublasDgemm, cublasDgemmStridedBatched, 1.0, shape.beta)
+                       : multiply(cublasSgemm, cublasSgemmStridedBatched, 1.0F, beta);
     }
   };
 }

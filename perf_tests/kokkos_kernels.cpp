@@ -18,8 +18,11 @@ std::string kokkos_kernels_version() {
 }
 
 Call kokkos_kernels_gemm(const Operands& operands) {
-  return [&operands] {
-    operands.pass_to(
+  if (operands.shape.call == "team") return kokkos_batched_team_gemm(operands);
+  const std::optional<Operands> one = operands.as_one_product();
+  if (!one) return kokkos_batched_gemm(operands);
+  return [one] {
+    one->pass_to(
         [](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
            const auto& C) { KokkosBlas::gemm(mode_a, mode_b, decltype(beta)(1), A, B, beta, C); });
   };

@@ -19,7 +19,8 @@ std::string needs_memory(const Shape& shape) {
 
 std::string reason_to_skip(const Shape& shape) {
   if (shape.type == "other") return "the benchmark has only the four tuned scalars";
-  if (shape.batch != 1) return "oblong has no batched product";
+  if (shape.batch != 1 && (shape.call == "gram" || shape.call == "in_place"))
+    return shape.call + " takes no batch";
   if (operations(shape) == 0) return "an empty product has nothing to time";
   // The rest is for the contenders' workspaces.
   const double usable = 0.95 * free_bytes();
@@ -35,18 +36,21 @@ Errors check(const Operands& operands, const Call& call) {
   return operands.errors_of_c();
 }
 
+double terms(const Shape& shape) {
+  return static_cast<double>(shape.k) * static_cast<double>(is_gram(shape) ? shape.batch : 1);
+}
+
 }  // namespace
 
 bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
   // A complex sum has twice the terms, and |A| |B| is up to 1.7 times |A B|.
   const double multiple = is_complex(shape) ? 8 : 2;
-  return errors.worst >
-         multiple * static_cast<double>(shape.k + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
+  return errors.worst > multiple * (terms(shape) + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
 }
 
 bool breaks_promise(const Result& result, const Errors& errors) {
   // The inputs are positive, so the promise about long sums applies.
-  const double long_sum_bound = 2e-5 * std::max(1.0, static_cast<double>(result.shape.k) / 1e6);
+  const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6);
   const bool worse_than_cublas = result.tensor_cores && result.cublas &&
                                  errors.overall > std::max(result.cublas->error, 2.5e-7);
   return breaks_usual_bound(result.shape, errors) || errors.worst > long_sum_bound ||

@@ -84,10 +84,18 @@ struct Compare {
   }
 };
 
-Stored allocate(const std::string& label, const Shape& shape, char mode, Index rows, Index cols) {
-  const Kokkos::View<char*> bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                                  rows * cols * scalar_bytes(shape));
-  return mode == 'N' ? Stored{bytes, rows, cols} : Stored{bytes, cols, rows};
+Stored allocate(const std::string& operand, const Shape& shape, char mode, Index rows, Index cols) {
+  const Index count = count_of(shape, operand);
+  const Kokkos::View<char*> bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, operand),
+                                  count * rows * cols * scalar_bytes(shape));
+  return mode == 'N' ? Stored{bytes, rows, cols, count} : Stored{bytes, cols, rows, count};
+}
+
+// Between neighbours in one matrix, and between matrices.
+std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
+  if (x.count == 1) return {1, 0};
+  return shape.order == "interleaved" ? std::pair(x.count, Index{1})
+                                      : std::pair(Index{1}, x.rows * x.cols);
 }
 
 void fill(const Stored& matrix, Seed seed, const Shape& shape, double planted, Index spacing) {
@@ -96,41 +104,62 @@ void fill(const Stored& matrix, Seed seed, const Shape& shape, double planted, I
     using Real = decltype(zero);
     const Fill<Real, parts> kernel{matrix.data<Real>(), seed, line_length,
                                    static_cast<Real>(planted), spacing};
-    Kokkos::parallel_for("oblong_bench::fill", Range(0, matrix.rows * matrix.cols), kernel);
+    Kokkos::parallel_for("oblong_bench::fill", Range(0, matrix.count * matrix.rows * matrix.cols),
+                         kernel);
   });
 }
 
 template <class Real, int Parts>
-Lines<Real, Parts> lines_of(const Stored& matrix, bool left, bool lines_are_rows, char mode) {
-  const Index row_stride = left ? 1 : matrix.cols;
-  const Index col_stride = left ? matrix.rows : 1;
+Lines<Real, Parts> lines_of(const Stored& matrix, const Shape& shape, bool lines_are_rows,
+                            char mode) {
+  const auto [step, batch_stride] = strides_of(matrix, shape);
+  const Index row_stride = step * (shape.layout == "left" ? 1 : matrix.cols);
+  const Index col_stride = step * (shape.layout == "left" ? matrix.rows : 1);
   if (lines_are_rows)
-    return {matrix.data<Real>(), matrix.rows, row_stride, col_stride, mode == 'C'};
-  return {matrix.data<Real>(), matrix.cols, col_stride, row_stride, mode == 'C'};
+    return {matrix.data<Real>(), matrix.rows, row_stride, col_stride, batch_stride, mode == 'C'};
+  return {matrix.data<Real>(), matrix.cols, col_stride, row_stride, batch_stride, mode == 'C'};
 }
 
 }  // namespace
 
 Operands::Operands(const Shape& shape)
     : shape(shape),
-      a(allocate("A", shape, shape.op[0], shape.m, shape.k)),
-      b(allocate("B", shape, shape.op[1], shape.k, shape.n)),
-      c(allocate("C", shape, 'N', shape.m, shape.n)),
-      v(allocate("V", shape, 'N', shape.call == "in_place" ? shape.m : 0,
+      a(allocate("a", shape, shape.op[0], shape.m, shape.k)),
+      b(allocate("b", shape, shape.op[1], shape.k, shape.n)),
+      c(allocate("c", shape, 'N', shape.m, shape.n)),
+      v(allocate("v", shape, 'N', shape.call == "in_place" ? shape.m : 0,
                  std::max(shape.n, shape.k))),
-      product_("exact product", shape.m * shape.n * (scalar_bytes(shape) / 4)) {
+      product_("exact product", c.count * shape.m * shape.n * (scalar_bytes(shape) / 4)) {
   const Index spacing = shape.tiny == 0 ? 0 : 32;
   fill(a, seed_a, shape, shape.tiny, spacing);
-  fill(b, shape.call == "gram" ? seed_a : seed_b, shape, shape.tiny, spacing);
+  fill(b, is_gram(shape) ? seed_a : seed_b, shape, shape.tiny, spacing);
   const bool left = shape.layout == "left";
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
-    const auto rows = lines_of<Real, parts>(a, left, shape.op[0] == 'N', shape.op[0]);
-    const auto cols = lines_of<Real, parts>(b, left, shape.op[1] != 'N', shape.op[1]);
+    const auto rows = lines_of<Real, parts>(a, shape, shape.op[0] == 'N', shape.op[0]);
+    const auto cols = lines_of<Real, parts>(b, shape, shape.op[1] != 'N', shape.op[1]);
+    const auto [step, batch_stride] = strides_of(c, shape);
     const ExactProduct<Real, parts> exact{left ? cols : rows, left ? rows : cols, shape.k,
-                                          product_.data()};
+                                          shape.batch,        product_.data(),    step,
+                                          batch_stride};
     Kokkos::parallel_for("oblong_bench::exact_product", Range(0, exact.items()), exact);
   });
+}
+
+std::optional<Operands> Operands::as_one_product() const {
+  if (shape.batch == 1) return *this;
+  // The batch must continue the index that the other input and C have in common.
+  const bool more_columns = has_batch_last(shape);
+  if (shape.shared != (more_columns ? "a" : "b") || shape.op[more_columns ? 1 : 0] != 'N')
+    return {};
+  Operands one = *this;
+  for (Stored* x : {more_columns ? &one.b : &one.a, &one.c}) {
+    (more_columns ? x->cols : x->rows) *= shape.batch;
+    x->count = 1;
+  }
+  (more_columns ? one.shape.n : one.shape.m) *= shape.batch;
+  one.shape.batch = 1;
+  return one;
 }
 
 double Operands::bytes_needed(const Shape& shape) {
@@ -139,7 +168,8 @@ double Operands::bytes_needed(const Shape& shape) {
   each_once.call = "gemm";
   const double v = shape.call == "in_place" ? static_cast<double>(std::max(shape.n, shape.k)) : 0;
   return least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
-         2.0 * scalar_bytes(shape) * static_cast<double>(shape.m) * static_cast<double>(shape.n);
+         2.0 * scalar_bytes(shape) * static_cast<double>(count_of(shape, "c")) *
+             static_cast<double>(shape.m) * static_cast<double>(shape.n);
 }
 
 void Operands::reset_c() const {
@@ -154,7 +184,7 @@ Errors Operands::errors_of_c() const {
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
     Kokkos::parallel_reduce(
-        "oblong_bench::compare", Range(0, shape.m * shape.n),
+        "oblong_bench::compare", Range(0, c.count * shape.m * shape.n),
         Compare<Real, parts>{c.data<Real>(), product_.data(), static_cast<Real>(shape.beta)},
         off_squares, squares, Kokkos::Max<double>(worst));
   });

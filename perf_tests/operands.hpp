@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <optional>
 
 #include "shape.hpp"
 
@@ -18,10 +19,15 @@ void with_scalar(const Shape& shape, const Use& use) {
   }
 }
 
-/// A matrix as it is stored, before its mode applies.
+template <class Use>
+void with_layout(const Shape& shape, const Use& use) {
+  shape.layout == "left" ? use(Kokkos::LayoutLeft()) : use(Kokkos::LayoutRight());
+}
+
+/// Matrices as they are stored, before their mode applies.
 struct Stored {
   Kokkos::View<char*> bytes;
-  std::int64_t rows, cols;
+  std::int64_t rows, cols, count;
 
   template <class Scalar>
   [[nodiscard]] Scalar* data() const {
@@ -30,6 +36,11 @@ struct Stored {
   template <class Scalar, class Layout>
   [[nodiscard]] Kokkos::View<Scalar**, Layout> as() const {
     return Kokkos::View<Scalar**, Layout>(data<Scalar>(), rows, cols);
+  }
+  template <class Scalar, class Layout>
+  [[nodiscard]] Kokkos::View<Scalar***, Layout> as_batch(bool last) const {
+    using View = Kokkos::View<Scalar***, Layout>;
+    return last ? View(data<Scalar>(), rows, cols, count) : View(data<Scalar>(), count, rows, cols);
   }
 };
 
@@ -54,20 +65,22 @@ class Operands {
   [[nodiscard]] Errors errors_of_c() const;
 
   /// Calls `gemm(mode_a, mode_b, A, B, beta, C)` with Views of the shape's scalar and layout.
+  /// For a single product.
   template <class Gemm>
   void pass_to(const Gemm& gemm) const {
     with_scalar(shape, [&](auto zero) {
-      using Scalar = decltype(zero);
-      shape.layout == "left" ? pass_as<Scalar, Kokkos::LayoutLeft>(gemm)
-                             : pass_as<Scalar, Kokkos::LayoutRight>(gemm);
+      with_layout(shape, [&](auto layout) { pass_as<decltype(zero), decltype(layout)>(gemm); });
     });
   }
 
-  const Shape shape;
+  /// The same memory as a single product, if it is one or a shared input lets its batch fold.
+  [[nodiscard]] std::optional<Operands> as_one_product() const;
+
+  Shape shape;
   /// For a Gram matrix, B is a copy of A.
-  const Stored a, b, c;
+  Stored a, b, c;
   /// Empty unless oblong multiplies in place.
-  const Stored v;
+  Stored v;
 
  private:
   template <class Scalar, class Layout, class Gemm>

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <oblong/oblong.hpp>
 
+#include "clock.hpp"
+#include "per_team.hpp"
+
 namespace oblong::bench {
 namespace {
 
@@ -39,16 +42,74 @@ void multiply(const Operands& operands, const Options& options, bool checked) {
   });
 }
 
+template <class Scalar, class Layout>
+void multiply_tensors(const Operands& operands, Options options) {
+  const Shape& shape = operands.shape;
+  const bool last = has_batch_last(shape);
+  options.batch_index = last ? BatchIndex::last : BatchIndex::first;
+  const auto batch = [last](const Stored& x) { return x.as_batch<Scalar, Layout>(last); };
+  const auto matrix = [](const Stored& x) { return x.as<Scalar, Layout>(); };
+  const Stored& a = operands.a;
+  const Stored& b = operands.b;
+  const Stored& c = operands.c;
+  const char* op = shape.op.data();
+  const auto beta = static_cast<Scalar>(shape.beta);
+  const int rows = last ? 0 : 1;
+  if (shape.call == "mode_gram") {
+    mode_gram(op[0] == 'N' ? rows : rows + 1, 1, batch(a), beta, matrix(c), options);
+  } else if (shape.call == "mode_product" && shape.shared == "a") {
+    mode_product(rows, op, 1, batch(b), matrix(a), beta, batch(c), options);
+  } else if (shape.call == "mode_product") {
+    mode_product(rows + 1, op[1] == 'N' ? "T" : "N", 1, batch(a), matrix(b), beta, batch(c),
+                 options);
+  } else if (shape.shared == "a") {
+    batched_gemm(op, op + 1, 1, matrix(a), batch(b), beta, batch(c), options);
+  } else if (shape.shared == "b") {
+    batched_gemm(op, op + 1, 1, batch(a), matrix(b), beta, batch(c), options);
+  } else {
+    batched_gemm(op, op + 1, 1, batch(a), batch(b), beta, batch(c), options);
+  }
+}
+
+struct OurTeamGemm {
+  char mode_a, mode_b;
+  template <class Member, class View>
+  KOKKOS_FUNCTION void operator()(const Member& team, const View& A, const View& B, double beta,
+                                  const View& C) const {
+    team_gemm(team, &mode_a, &mode_b, 1, A, B, beta, C);
+  }
+};
+
+Call call_of(const Operands& operands, const Options& options, bool checked) {
+  const Shape& shape = operands.shape;
+  if (shape.batch == 1 && shape.call.rfind("mode_", 0) != 0)
+    return [&operands, options, checked] { multiply(operands, options, checked); };
+  return [&operands, &shape, options] {
+    with_scalar(shape, [&](auto zero) {
+      with_layout(shape, [&](auto layout) {
+        multiply_tensors<decltype(zero), decltype(layout)>(operands, options);
+      });
+    });
+  };
+}
+
 }  // namespace
 
 OurCall our_call(const Operands& operands, bool tensor_cores) {
   Options options;
   options.tensor_cores = tensor_cores;
-  OurCall ours{[&operands, options] { multiply(operands, options, true); },
-               [&operands, options] { multiply(operands, options, false); }, operands.shape.call};
-  if (operands.shape.call != "gemm") return ours;
-  operands.pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
-                       auto /*beta*/, const auto& C) {
+  const Shape& shape = operands.shape;
+  if (shape.call == "team") {
+    const Call best =
+        fastest_of(at_each_team_size(operands, OurTeamGemm{shape.op[0], shape.op[1]}, 1));
+    return {best, best, shape.call};
+  }
+  OurCall ours{call_of(operands, options, true), call_of(operands, options, false), shape.call};
+  if (shape.call != "gemm") return ours;
+  const std::optional<Operands> one = operands.as_one_product();
+  if (!one) return {ours.checked, ours.timed, "batched"};
+  one->pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
+                   auto /*beta*/, const auto& C) {
     const Explanation plan = explain(mode_a, mode_b, A, B, C, options);
     ours.variant = plan.variant;
     ours.tensor_cores = plan.tensor_cores;

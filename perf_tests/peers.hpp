@@ -19,6 +19,11 @@ std::string kokkos_kernels_blas();
 Call kokkos_kernels_gemm(const Operands& operands);
 Call cublas_gemm(const Operands& operands);
 
+/// What kokkos_kernels_gemm runs for a batch: the fastest of BatchedGemm's algorithms, or of
+/// TeamGemm and TeamVectorGemm at their team sizes.
+Call kokkos_batched_gemm(const Operands& operands);
+Call kokkos_batched_team_gemm(const Operands& operands);
+
 /// cuBLAS's operations per second on a large BF16 product, or 0 if it was not built in.
 double measure_bf16_rate();
 

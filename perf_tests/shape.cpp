@@ -60,7 +60,17 @@ std::string parse_choice(const char* column, const std::string& cell,
 }
 
 void check_call(const Shape& shape) {
-  if (shape.call == "gram") {
+  if (shape.shared != "none" && shape.call != "gemm" && shape.call != "mode_product")
+    reject("shared", shape.shared, "none for " + shape.call);
+  if (shape.call == "mode_product") {
+    if (shape.shared == "none") reject("shared", shape.shared, "a or b for mode_product");
+    if (shape.shared == "a" ? shape.op[1] != 'N' : shape.op != "NN" && shape.op != "NT")
+      reject("op", shape.op, "N for the tensor, and N or T for a shared b");
+  }
+  if (shape.call == "mode_gram" && is_complex(shape) && shape.op != "NC")
+    reject("op", shape.op, "NC for a complex mode_gram");
+  if (shape.call == "team" && shape.type != "double") reject("type", shape.type, "double for team");
+  if (is_gram(shape)) {
     const bool conjugates = shape.op == "NC" || (shape.op == "NT" && !is_complex(shape));
     if (shape.op != "TN" && shape.op != "CN" && !conjugates) {
       reject("op", shape.op, "TN, CN or NC for gram");
@@ -76,20 +86,24 @@ void check_call(const Shape& shape) {
 }  // namespace
 
 Shape parse_shape(const ShapeCells& cells) {
-  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call] = cells;
-  Shape shape{name,
-              suite,
-              parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
-              parse_choice("layout", layout, {"right", "left"}),
-              parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
-              parse_extent("m", m),
-              parse_extent("n", n),
-              parse_extent("k", k),
-              batch.empty() ? 1 : parse_extent("batch", batch),
-              parse_scalar("beta", beta),
-              parse_scalar("tiny", tiny),
-              calls.empty() ? 0 : parse_extent("calls", calls),
-              parse_choice("call", call, {"gemm", "gram", "in_place"})};
+  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order,
+               shared] = cells;
+  Shape shape{
+      name,
+      suite,
+      parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
+      parse_choice("layout", layout, {"right", "left"}),
+      parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
+      parse_extent("m", m),
+      parse_extent("n", n),
+      parse_extent("k", k),
+      batch.empty() ? 1 : parse_extent("batch", batch),
+      parse_scalar("beta", beta),
+      parse_scalar("tiny", tiny),
+      calls.empty() ? 0 : parse_extent("calls", calls),
+      parse_choice("call", call, {"gemm", "gram", "in_place", "mode_product", "mode_gram", "team"}),
+      parse_choice("order", order, {"contiguous", "interleaved"}),
+      parse_choice("shared", shared, {"none", "a", "b"})};
   check_call(shape);
   if (shape.name.empty()) shape.name = extents_of(shape);
   return shape;
@@ -109,7 +123,9 @@ ShapeCells cells_of(const Shape& shape) {
           exactly(shape.beta),
           exactly(shape.tiny),
           shape.calls == 0 ? "" : to_string(shape.calls),
-          shape.call};
+          shape.call,
+          shape.order,
+          shape.shared};
 }
 
 std::string extents_of(const Shape& shape) {
@@ -117,22 +133,29 @@ std::string extents_of(const Shape& shape) {
 }
 
 std::string problem_of(const Shape& shape) {
-  return extents_of(shape) + " " + shape.op + " " + shape.layout + " " + shape.type +
+  return (shape.batch == 1 ? "" : std::to_string(shape.batch) + " of ") + extents_of(shape) + " " +
+         shape.op + " " + shape.layout + " " + shape.type +
+         (shape.order == "contiguous" ? "" : " " + shape.order) +
+         (shape.shared == "none" ? "" : " one " + shape.shared) +
          (shape.call == "gemm" ? "" : " " + shape.call);
 }
 
 double operations(const Shape& shape) {
   const auto n = static_cast<double>(shape.n);
   return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) *
-         (shape.call == "gram" ? (n + 1) / 2 : n) * static_cast<double>(shape.k);
+         (is_gram(shape) ? (n + 1) / 2 : n) * static_cast<double>(shape.k) *
+         static_cast<double>(shape.batch);
 }
 
 double least_bytes(const Shape& shape) {
   const auto m = static_cast<double>(shape.m);
   const auto n = static_cast<double>(shape.n);
   const auto k = static_cast<double>(shape.k);
-  return scalar_bytes(shape) *
-         ((shape.call == "gram" ? m : m + n) * k + m * n * (shape.beta == 0 ? 1 : 2));
+  const auto count = [&](const char* operand) {
+    return static_cast<double>(count_of(shape, operand));
+  };
+  return scalar_bytes(shape) * (count("a") * m * k + (is_gram(shape) ? 0 : count("b") * n * k) +
+                                count("c") * m * n * (shape.beta == 0 ? 1 : 2));
 }
 
 }  // namespace oblong::bench

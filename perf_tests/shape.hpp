@@ -18,12 +18,17 @@ struct Shape {
   double tiny = 0;
   /// How often an application made this call, or 0 if unknown.
   std::int64_t calls = 0;
-  /// oblong's call: gemm, gram or in_place. The peers always run gemm.
+  /// oblong's call: gemm, gram, in_place, mode_product, mode_gram or team.
   std::string call = "gemm";
+  /// Of a batch: contiguous, or interleaved if its index is the fastest.
+  std::string order = "contiguous";
+  /// The input that is one matrix for the whole batch: none, a or b.
+  std::string shared = "none";
 };
 
-inline constexpr std::array shape_columns{"name", "suite", "type", "layout", "op",    "m",   "n",
-                                          "k",    "batch", "beta", "tiny",   "calls", "call"};
+inline constexpr std::array shape_columns{"name", "suite", "type", "layout", "op",
+                                          "m",    "n",     "k",    "batch",  "beta",
+                                          "tiny", "calls", "call", "order",  "shared"};
 /// A shape as text, in the order of shape_columns.
 using ShapeCells = std::array<std::string, shape_columns.size()>;
 
@@ -40,6 +45,17 @@ inline bool is_double(const Shape& shape) {
 }
 inline int scalar_bytes(const Shape& shape) {
   return (is_double(shape) ? 8 : 4) * (is_complex(shape) ? 2 : 1);
+}
+inline bool is_gram(const Shape& shape) {
+  return shape.call == "gram" || shape.call == "mode_gram";
+}
+/// The matrices in input a or b, or in c. Those of mode_gram add up to one.
+inline std::int64_t count_of(const Shape& shape, const std::string& operand) {
+  return shape.shared == operand || (operand == "c" && is_gram(shape)) ? 1 : shape.batch;
+}
+/// Whether the batch has the last index of a View in the shape's layout, or the first.
+inline bool has_batch_last(const Shape& shape) {
+  return (shape.layout == "left") == (shape.order == "contiguous");
 }
 
 std::string extents_of(const Shape& shape);

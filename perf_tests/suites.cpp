@@ -1,9 +1,11 @@
 #include "suites.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "shape_file.hpp"
 
@@ -33,6 +35,70 @@ void add_widths(std::vector<Shape>& shapes) {
   }
 }
 
+// The small sizes of the suite `batched` in the other memory order too, and every small square with
+// 1 GiB of operands.
+void add_batches(std::vector<Shape>& shapes) {
+  std::vector<Shape> batches;
+  std::copy_if(shapes.begin(), shapes.end(), std::back_inserter(batches),
+               [](const Shape& shape) { return shape.suite == "batched" && shape.m <= 64; });
+  const auto add = [&](const std::string& suite, std::int64_t side, std::int64_t batch) {
+    batches.push_back(Shape{suite + "_" + std::to_string(side), suite, "double", "left", "NN", side,
+                            side, side, batch});
+    if (suite == "team") batches.back().call = suite;
+    shapes.push_back(batches.back());
+  };
+  for (std::int64_t side = 2; side <= 32; ++side)
+    add("squares", side, (1 << 30) / (24 * side * side));
+  for (const std::int64_t side : {16, 32}) add("team", side, 50000);
+  for (Shape shape : batches) {
+    shape.name += "_interleaved";
+    shape.order = "interleaved";
+    shapes.push_back(shape);
+  }
+  for (const std::int64_t side : {16, 32}) {
+    add("team", side, 50000);
+    shapes.back().name += "_right";
+    shapes.back().layout = "right";
+  }
+}
+
+// One mode of a tensor whose faster indices have `faster` values in all, and its slower ones
+// `slower`. A mode product has a matrix of 32 rows.
+Shape mode_of(const std::string& call, const std::string& layout, std::int64_t faster,
+              std::int64_t side, std::int64_t slower) {
+  const std::int64_t lines = faster > 1 ? faster : slower;
+  const bool is_row_index = (layout == "left") == (faster == 1);
+  Shape shape{"", "tensor", "double", layout};
+  shape.call = call;
+  shape.batch = faster > 1 ? slower : 1;
+  if (call == "mode_gram") {
+    shape.op = is_row_index ? "NT" : "TN";
+    std::tie(shape.m, shape.n, shape.k) = std::tuple(side, side, lines);
+  } else {
+    shape.op = is_row_index ? "NN" : "NT";
+    shape.shared = is_row_index ? "a" : "b";
+    std::tie(shape.m, shape.n, shape.k) =
+        std::tuple(is_row_index ? 32 : lines, is_row_index ? lines : 32, side);
+  }
+  return shape;
+}
+
+void add_modes(std::vector<Shape>& shapes) {
+  for (const auto& [call, side, rank] : {std::tuple<std::string, int, int>("mode_product", 256, 3),
+                                         {"mode_product", 64, 4},
+                                         {"mode_gram", 64, 4}}) {
+    for (const std::string layout : {"left", "right"}) {
+      for (int mode = 0; mode < rank; ++mode) {
+        const auto power = [side = side](int count) { return std::llround(std::pow(side, count)); };
+        const int faster = layout == "left" ? mode : rank - 1 - mode;
+        shapes.push_back(mode_of(call, layout, power(faster), side, power(rank - 1 - faster)));
+        shapes.back().name =
+            call + "_" + std::to_string(side) + "_" + layout + "_" + std::to_string(mode);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Shape> standard_shapes() {
@@ -44,6 +110,8 @@ std::vector<Shape> standard_shapes() {
     all.insert(all.end(), shapes.begin(), shapes.end());
   }
   add_widths(all);
+  add_batches(all);
+  add_modes(all);
   return all;
 }
 
@@ -68,8 +136,8 @@ Shape shrunk(Shape shape) {
   constexpr double most_operations = 1.1e9;
   if (operations(shape) > most_operations) shape.name += "_shrunk";
   while (operations(shape) > most_operations) {
-    std::int64_t& longest =
-        *std::max({&shape.m, &shape.n, &shape.k}, [](auto* x, auto* y) { return *x < *y; });
+    std::int64_t& longest = *std::max({&shape.m, &shape.n, &shape.k, &shape.batch},
+                                      [](auto* x, auto* y) { return *x < *y; });
     longest /= 2;
   }
   return shape;

@@ -36,7 +36,8 @@ void print_machine(std::ostream& out, const Machine& machine) {
   if (machine.kokkos_kernels_version.empty()) {
     out << "KK: Kokkos Kernels is not in this run\n";
   } else {
-    out << "KK: KokkosBlas::gemm of Kokkos Kernels " << machine.kokkos_kernels_version << ", built "
+    out << "KK: KokkosBlas::gemm or KokkosBatched of Kokkos Kernels "
+        << machine.kokkos_kernels_version << ", built "
         << (machine.kokkos_kernels_blas == "none"
                 ? "without a vendor BLAS"
                 : "with a vendor BLAS (" + machine.kokkos_kernels_blas + ")")

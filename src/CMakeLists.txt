@@ -12,6 +12,9 @@ configure_file(../include/oblong/detail/config.hpp.in
 
 add_library(
   oblong
+  kernel/small_batch.cpp
+  plan/batch_model.cpp
+  plan/batch_plans.cpp
   plan/describe.cpp
   plan/generic_plan.cpp
   plan/kernels.cpp
@@ -19,10 +22,14 @@ add_library(
   plan/plan.cpp
   plan/strip_model.cpp
   plan/strip_plans.cpp
+  problem/axes.cpp
+  problem/checks.cpp
+  problem/crowd.cpp
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
   problem/steps.cpp
+  problem/variable.cpp
   runtime/device_cuda.cpp
   runtime/launch.cpp
   runtime/log.cpp

@@ -22,9 +22,9 @@ target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
 add_library(oblong_route_tests OBJECT accuracy_test.cpp cases_test.cpp gram_test.cpp
-                                      in_place_test.cpp overlap_test.cpp
-                                      planner_test.cpp property_test.cpp variants_test.cpp
-                                      support/matrix.cpp)
+                                      in_place_test.cpp overlap_test.cpp planner_test.cpp
+                                      property_test.cpp tensor_test.cpp variants_test.cpp
+                                      support/matrix.cpp support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
                                                       ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
@@ -33,7 +33,8 @@ target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 oblong_add_tests(
   oblong_tests
   SOURCES errors_test.cpp gemm_test.cpp generic_test.cpp index_maps_test.cpp large_test.cpp
-          ordering_test.cpp streams_test.cpp workspace_test.cpp support/route.cpp
+          ordering_test.cpp streams_test.cpp team_gemm_test.cpp tensor_views_test.cpp
+          variable_batch_test.cpp workspace_test.cpp support/route.cpp support/tensor_calls.cpp
   LIBRARIES oblong_route_tests oblong_test_main)
 oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
                                                                           oblong::oblong)

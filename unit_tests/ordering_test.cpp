@@ -104,7 +104,7 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   tools::set_begin_parallel_for_callback(nullptr);
   for (const std::string& label : labels) EXPECT_EQ(label.rfind("oblong::", 0), 0U) << label;
   for (const std::string name : {"generic", "generic::add_slices", "hand_over", "inner_product",
-                                 "inner_product::add_slices", "scale", "update"}) {
+                                 "inner_product::add_slices", "scale", "small_batch", "update"}) {
     EXPECT_EQ(labels.count("oblong::" + name), 1U) << name;
   }
 }
@@ -120,10 +120,10 @@ TEST(Preparing, LaunchesEveryVariantOfEachScalar) {
             [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
         detail::launch_each_kernel<Scalar>(Host());
         tools::set_begin_parallel_for_callback(nullptr);
-        EXPECT_EQ(labels, (std::set<std::string>{"oblong::blocked", "oblong::hand_over",
-                                                 "oblong::inner_product", "oblong::large_k",
-                                                 "oblong::large_k::add_slices", "oblong::scale",
-                                                 "oblong::small_k", "oblong::update"}));
+        EXPECT_EQ(labels, (std::set<std::string>{
+                              "oblong::blocked", "oblong::hand_over", "oblong::inner_product",
+                              "oblong::large_k", "oblong::large_k::add_slices", "oblong::scale",
+                              "oblong::small_batch", "oblong::small_k", "oblong::update"}));
       }
     });
   }

@@ -15,22 +15,30 @@ const std::array<char, 4096> memory{};
 
 std::multiset<Index> bytes_of(const Grid& grid) {
   std::multiset<Index> bytes;
-  for (Index i = 0; i < grid.rows.extent * grid.cols.extent * grid.element_bytes; ++i) {
-    const Index element = i / grid.element_bytes;
-    const Index offset = element / grid.cols.extent * grid.rows.stride +
-                         element % grid.cols.extent * grid.cols.stride;
-    bytes.insert(static_cast<const char*>(grid.data) - memory.data() + offset * grid.element_bytes +
-                 i % grid.element_bytes);
+  for (Index i = 0; i < grid.element_bytes; ++i)
+    bytes.insert(static_cast<const char*>(grid.data) - memory.data() + i);
+  for (const Axis& axis : grid.axes) {
+    std::multiset<Index> moved;
+    for (const Index byte : bytes) {
+      for (Index i = 0; i < axis.extent; ++i)
+        moved.insert(byte + i * axis.stride * grid.element_bytes);
+    }
+    bytes = moved;
   }
   return bytes;
 }
 
+// Half of them are matrices.
 Grid random_grid(std::mt19937& random) {
   const auto below = [&](Index bound) { return static_cast<Index>(random() % bound); };
-  return {&memory.at(4 * below(40)), {below(6), below(24)}, {below(6), below(12)}, 4 << below(2)};
+  Grid grid{&memory.at(4 * below(40)), {}, 4 << below(2)};
+  const Index rank = below(2) == 0 ? 2 : 1 + below(4);
+  for (Index i = 0; i < rank; ++i)
+    grid.axes.add({rank > 2 ? 1 + below(3) : below(6), below(i % 2 == 0 ? 24 : 12)});
+  return grid;
 }
 
-TEST(Overlap, OfTwoMatricesIsExact) {
+TEST(Overlap, OfTwoArraysIsExact) {
   std::mt19937 random(1);
   int overlapping = 0;
   for (int trial = 0; trial < 20000; ++trial) {
@@ -47,7 +55,7 @@ TEST(Overlap, OfTwoMatricesIsExact) {
   EXPECT_LT(overlapping, 18000);
 }
 
-TEST(Overlap, OfAMatrixWithItselfIsExact) {
+TEST(Overlap, OfAnArrayWithItselfIsExact) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 20000; ++trial) {
     const Grid grid = random_grid(random);
@@ -59,9 +67,9 @@ TEST(Overlap, OfAMatrixWithItselfIsExact) {
 
 TEST(Overlap, OfHugeInterleavedBlocksIsDecidedAtOnce) {
   constexpr Index rows = Index{1} << 48;
-  const Grid left{memory.data(), {rows, 100}, {50, 1}, 4};
-  EXPECT_FALSE(overlap(left, {&memory[200], {rows, 100}, {50, 1}, 4}));
-  EXPECT_TRUE(overlap(left, {&memory[200], {rows, 100}, {51, 1}, 4}));
+  const Grid left{memory.data(), {{rows, 100}, {50, 1}}, 4};
+  EXPECT_FALSE(overlap(left, {&memory[200], {{rows, 100}, {50, 1}}, 4}));
+  EXPECT_TRUE(overlap(left, {&memory[200], {{rows, 100}, {51, 1}}, 4}));
 }
 
 }  // namespace

@@ -7,6 +7,9 @@ namespace oblong {
 /// Enough workspace for any call.
 inline constexpr std::size_t max_workspace_bytes = std::size_t{32} << 20;
 
+/// Which index of a rank-3 View numbers the matrices.
+enum class BatchIndex { first, last };
+
 /// The optional last argument of every call. It gains members over time, so set them by name.
 struct Options {
   /// With false, only plain multiply-adds are used. Both settings keep full accuracy.
@@ -16,6 +19,8 @@ struct Options {
   void* workspace = nullptr;
   /// At least what oblong::explain reports for the call.
   std::size_t workspace_bytes = 0;
+  /// For oblong::batched_gemm. It is never guessed from the layout.
+  BatchIndex batch_index = BatchIndex::first;
 };
 
 }  // namespace oblong

@@ -26,16 +26,6 @@ inline void at_finalize(const std::function<void()>& hook) {
   Kokkos::push_finalize_hook(hook);
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T x, T y) {
-  return y < x ? y : x;
-}
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T x, T y) {
-  return x < y ? y : x;
-}
-
 /// The threads that share a main loop's scratch; here, a whole team.
 template <class Member>
 struct WholeTeam {
@@ -82,9 +72,6 @@ inline std::mutex shared_scratch_mutex;
 /// `Scratch`.
 template <class Space, class Kernel>
 void launch_teams(const char* label, const Space& space, int teams, const Kernel& kernel) {
-  static_assert(sizeof(Kernel) <= 256,
-                "With its policy, a kernel of 512 bytes launches through constant memory, which "
-                "makes streams wait for each other");
   constexpr int bytes = scratch_bytes<typename Kernel::Scratch>;
   static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "more scratch than Kokkos grants");
   if constexpr (is_host<Space>) {
@@ -99,7 +86,16 @@ void launch_teams(const char* label, const Space& space, int teams, const Kernel
 #endif
   using Bounds = Kokkos::LaunchBounds<Kernel::threads, Kernel::teams_per_multiprocessor>;
   Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
-  Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);
+  policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
+  // Without the hint, a kernel of 512 bytes with its policy launches through constant memory, which
+  // makes streams wait for each other.
+  if constexpr (is_host<Space> || sizeof(Kernel) <= 256) {
+    Kokkos::parallel_for(label, policy, kernel);
+  } else {
+    namespace Hints = Kokkos::Experimental;
+    Kokkos::parallel_for(label, Hints::require(policy, Hints::WorkItemProperty::HintLightWeight),
+                         kernel);
+  }
 }
 
 }  // namespace oblong::detail

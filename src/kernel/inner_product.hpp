@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "kernel/hopper_kernels.hpp"
+#include "kernel/inner_product_of_runs.hpp"
 #include "mainloop/fma_inner_product.hpp"
 #include "problem/lower.hpp"
 
@@ -21,7 +22,7 @@ class InnerProduct {
   static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
 
   InnerProduct(const Tiling<Scalar>& tiling, const Plan& plan)
-      : tiling_(tiling), length_(plan.tile.k) {
+      : tiling_(tiling), length_(plan.tile.k), upper_only_(plan.upper_only) {
     const Problem<Scalar>& p = tiling.problem();
     a_ = lay_out_strip(Loop::dmma, 0, plan.tile.m, length_, p.a.line_stride, p.a.k_stride);
     b_ = plan.one_input ? a_
@@ -46,7 +47,7 @@ class InnerProduct {
       loop.add(a, b, lesser(length_, part.a.k - k));
       team.team_barrier();
     }
-    loop.finish(team, scratch);
+    loop.finish(team, scratch, upper_only_);
   }
 
  private:
@@ -57,8 +58,20 @@ class InnerProduct {
 
   Tiling<Scalar> tiling_;
   int length_;
+  bool upper_only_;
   StripLayout a_{}, b_{};
 };
+
+template <class Loop, int TeamsPerMultiprocessor, class Space, class Scalar>
+void launch_inner_teams(const char* label, const Space& space, const Plan& plan,
+                        const Tiling<Scalar>& tiling) {
+  if (plan.in_runs) {
+    const InnerProductOfRuns<Loop, TeamsPerMultiprocessor> kernel(tiling.problem(), plan);
+    return launch_teams(label, space, kernel.teams(), kernel);
+  }
+  launch_teams(label, space, tiling.parts(),
+               InnerProduct<Loop, TeamsPerMultiprocessor>(tiling, plan));
+}
 
 /// If k is longer than the plan's slices, each slice writes a matrix of C's batch of its own.
 template <class Space, class Scalar>
@@ -74,8 +87,7 @@ void launch_inner_product(const Space& space, const Problem<Scalar>& problem, co
     constexpr StripTeam team = fma_inner_teams[size];
     using Loop =
         FmaInnerProduct<Scalar, team.size, team.threads, is_host<Space> ? 1 : team.threads>;
-    launch_teams(label, space, tiling.parts(),
-                 InnerProduct<Loop, team.per_multiprocessor>(tiling, plan));
+    launch_inner_teams<Loop, team.per_multiprocessor>(label, space, plan, tiling);
   });
 }
 

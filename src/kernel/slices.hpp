@@ -2,6 +2,7 @@
 // slices in a fixed order.
 #pragma once
 
+#include "arch/async_copy.hpp"
 #include "plan/plan.hpp"
 #include "tile/epilogue.hpp"
 
@@ -11,15 +12,21 @@ namespace oblong::detail {
 template <class Scalar>
 struct AddSlices {
   // Adding a hundred slices in float would double the product's error.
-  using Wide = typename Common<Scalar, double>::Type;
+  using Wide = Total<Scalar>;
   Shape shape;
   Output<Scalar> partial, c;
   Scalar alpha, beta;
   int slices;
+  /// Whether the sums above the diagonal serve both triangles, and then whether conjugated.
+  bool mirrors, hermitian;
 
   KOKKOS_FUNCTION void operator()(Index element) const {
     const Element at = locate(shape, element);
-    finish(at, add<1>(at, 0, 1));
+    if (takes(at)) finish(at, add<8>(at, 0, 1));
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool takes(const Element& at) const {
+    return !mirrors || at.row <= at.col;
   }
 
   /// A batch's loads come before its additions, so that their latencies overlap.
@@ -41,7 +48,14 @@ struct AddSlices {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Element& at, const Wide& sum) const {
-    finish_element(element_of(c, at), alpha, convert<Scalar>(sum), beta);
+    auto value = convert<Scalar>(sum);
+    if constexpr (is_complex<Scalar>) {
+      if (hermitian && at.row == at.col) value = Scalar(value.real(), 0);
+    }
+    finish_element(element_of(c, at), alpha, value, beta);
+    if (!mirrors || at.row == at.col) return;
+    finish_element(element_of(c, {at.batch, at.col, at.row}), alpha, conjugate_if(hermitian, value),
+                   beta);
   }
 };
 
@@ -50,6 +64,8 @@ template <class Scalar>
 struct AddManySlices {
   static constexpr int fewest_slices = 48;
   static constexpr int elements = 8, groups = 32;
+  /// A wave of teams has up to 528 slices, which then take one round of loads.
+  static constexpr int batch = sizeof(Scalar) > 8 ? 9 : 17;
   struct Scratch {
     typename AddSlices<Scalar>::Wide sums[groups][elements];
   };
@@ -66,11 +82,16 @@ struct AddManySlices {
     const int group = team.team_rank() / elements;
     const Index element = Index{team.league_rank()} * elements + mine;
     const Element at = locate(job.shape, lesser(element, count - 1));
-    auto sum = job.template add<9>(at, group, groups);
+    if (group == 0 && job.beta != Scalar{}) prefetch_element(&element_of(job.c, at));
+    auto sum = job.template add<batch>(at, job.takes(at) ? group : job.slices, groups);
     sums[group][mine] = sum;
     team.team_barrier();
-    if (group > 0 || element >= count) return;
-    for (int other = 1; other < groups; ++other) sum += sums[other][mine];
+    if (group > 0 || element >= count || !job.takes(at)) return;
+    // In four chains, which wait less.
+    decltype(sum) chains[4] = {};
+    OBLONG_UNROLL
+    for (int other = 0; other < groups; ++other) chains[other % 4] += sums[other][mine];
+    sum = (chains[0] + chains[1]) + (chains[2] + chains[3]);
     job.finish(at, sum);
   }
 };
@@ -81,13 +102,16 @@ template <class Space, class Scalar, class SumSlices>
 void launch_in_slices(const char* label, const Space& space, const Problem<Scalar>& problem,
                       const Plan& plan, Scalar* workspace, const SumSlices& sum_slices) {
   if (plan.slices == 1) return sum_slices(problem);
-  const Shape& shape = problem.shape;
+  Shape shape = problem.shape;
   const Index row_stride = workspace_row_stride(shape.n);
   const Output<Scalar> partial{workspace, row_stride, 1, shape.m * row_stride};
   sum_slices(Problem<Scalar>{shape, problem.a, problem.b, partial, Scalar{1}, Scalar{0}});
 
-  const auto slices = static_cast<int>(ceil_div(shape.k, plan.slice_k));
-  const AddSlices<Scalar> job{shape, partial, problem.c, problem.alpha, problem.beta, slices};
+  if (plan.in_runs) shape.batch = 1;
+  const int slices = plan.in_runs ? plan.slices : static_cast<int>(ceil_div(shape.k, plan.slice_k));
+  const bool hermitian = plan.upper_only && problem.a.conjugate != problem.b.conjugate;
+  const AddSlices<Scalar> job{shape,        partial, problem.c,       problem.alpha,
+                              problem.beta, slices,  plan.upper_only, hermitian};
   const Index count = shape.batch * shape.m * shape.n;
   if constexpr (!is_host<Space>) {
     using Many = AddManySlices<Scalar>;

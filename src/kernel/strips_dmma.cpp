@@ -23,8 +23,7 @@ OBLONG_HOPPER_LAUNCH(launch_dmma_inner_product, Scalar) {
   with_constant<std::size(dmma_inner_teams)>(plan.size, [&](auto size) {
     constexpr StripTeam team = dmma_inner_teams[size];
     using Loop = DmmaInnerProduct<Scalar, team.threads, team.size>;
-    launch_teams(label, space, tiling.parts(),
-                 InnerProduct<Loop, team.per_multiprocessor>(tiling, plan));
+    launch_inner_teams<Loop, team.per_multiprocessor>(label, space, plan, tiling);
   });
 }
 

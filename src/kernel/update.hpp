@@ -65,7 +65,8 @@ class Update {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Stretch<const Scalar> a_from(const Part<Scalar>& part,
                                                                          int row) const {
     const Window<Scalar> a = part.a.from_line(row);
-    const bool read_by_all = tiling_.problem().shape.m <= 2 * length_;
+    const Problem<Scalar>& p = tiling_.problem();
+    const bool read_by_all = p.shape.m <= 2 * length_ && p.a.batch_stride == 0;
     return {a.data, a.k_stride, a.line_stride, a.k, lesser(length_, a.lines), read_by_all};
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Stretch<Scalar> c_from(const Part<Scalar>& part,

@@ -16,15 +16,17 @@ struct DmmaStrips {
 template <class Scalar>
 inline constexpr int dmma_step_k = 8 / reals_in<Scalar>;
 
-/// Lane t of four takes value t of a step and, if real, value t + 4. From `left` on they are zero.
+/// Lane t of four takes value t of a step and, if real, the one `gap` later. From `left` on
+/// they are zero.
 template <class Scalar, class Stride>
-OBLONG_DEVICE Slots read_slots(const Scalar* first, Stride k_stride, int left) {
+OBLONG_DEVICE Slots read_slots(const Scalar* first, Stride k_stride, int left,
+                               [[maybe_unused]] int gap = 4) {
   if constexpr (is_complex<Scalar>) {
     BundleOf<1, Scalar> parts{};
     if (left > 0) parts = *reinterpret_cast<const BundleOf<1, Scalar>*>(first);
     return {parts.at[0], parts.at[1]};
   } else {
-    return {left > 0 ? first[0] : 0, left > 4 ? first[4 * k_stride] : 0};
+    return {left > 0 ? first[0] : 0, left > gap ? first[gap * k_stride] : 0};
   }
 }
 

@@ -30,8 +30,8 @@ class DmmaUpdate {
           b.data + lesser(col_ + 8 * half + lane_ / 4, b.lines - 1) * b.line_stride;
       OBLONG_UNROLL
       for (int i = 0; i < steps; ++i) {
-        const int k = i * step_k + lane_ % 4;
-        b_[i].rows[half] = read_slots(line + k * b.k_stride, b.k_stride, b.k - k);
+        const int k = i * step_k + first_k();
+        b_[i].rows[half] = read_slots(line + k * b.k_stride, b.k_stride, b.k - k, gap());
       }
     }
   }
@@ -46,10 +46,17 @@ class DmmaUpdate {
   // In this order, neither reading A's strip nor writing C's meets a bank conflict.
   OBLONG_DEVICE static int row_in_slot(int slot) { return slot ^ slot >> 2; }
 
+  // Floats that run along a strip avoid bank conflicts only if a lane takes two neighbours in k.
+  [[nodiscard]] OBLONG_DEVICE bool takes_pairs() const {
+    return std::is_same_v<Scalar, float> && part_.a.line_stride <= part_.a.k_stride;
+  }
+  [[nodiscard]] OBLONG_DEVICE int first_k() const { return lane_ % 4 * (takes_pairs() ? 2 : 1); }
+  [[nodiscard]] OBLONG_DEVICE int gap() const { return takes_pairs() ? 1 : 4; }
+
   template <bool ReadsC>
   OBLONG_DEVICE void multiply(const Strip<Scalar>& a, const Strip<Scalar>& c, int rows) const {
     const int depth = part_.a.k;
-    const Scalar* from = &a.at(lane_ % 4, first_row_ + row_in_slot(lane_ / 4));
+    const Scalar* from = &a.at(first_k(), first_row_ + row_in_slot(lane_ / 4));
     const int row = row_in_slot(lane_ % 4 * 2);
     const int other_row = row_in_slot(lane_ % 4 * 2 + 1) - row;
     Scalar* to = &c.at(col_ + lane_ / 4, first_row_ + row);
@@ -62,7 +69,7 @@ class DmmaUpdate {
         OBLONG_UNROLL
         for (int half = 0; half < halves; ++half) {
           next[half] = read_slots(from + step * step_k * a.line_step + 8 * half * a.step,
-                                  a.line_step, depth - lane_ % 4 - step * step_k);
+                                  a.line_step, depth - first_k() - step * step_k, gap());
         }
       };
       read(0);

@@ -18,7 +18,7 @@ class FmaInnerProduct {
  private:
   static constexpr int roles = Lanes / Threads;
   // Single precision is summed a strip at a time, and the strips in double.
-  using Wide = typename Common<Scalar, double>::Type;
+  using Wide = Total<Scalar>;
 
  public:
   using Scratch = FmaStrips<Scalar>;
@@ -53,7 +53,8 @@ class FmaInnerProduct {
 
   /// Called by the whole team, once no thread reads the strips.
   template <class Member>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, Scratch& scratch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, Scratch& scratch,
+                                          bool /*upper_only*/) const {
     const Strip<Scalar> sums{scratch.cells, Lanes + 1, 1};
     OBLONG_UNROLL
     for (int row = 0; row < Side; ++row) {

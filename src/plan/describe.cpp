@@ -20,6 +20,10 @@ std::string reason_for(const Shape& shape, const Plan& plan) {
   if (plan.variant == Variant::update) {
     return "k is short, so a team keeps its part of one operand and streams the other and C";
   }
+  if (plan.variant == Variant::vectors) {
+    return std::string("C is a few vectors, so the matrix streams straight into registers") +
+           (plan.slices > 1 ? ", and k is split over teams" : "");
+  }
   if (plan.variant == Variant::inner_product) {
     return std::string("C is thin, so its sums stay in registers while A and B stream") +
            (plan.slices > 1 ? ", and k is split over teams" : "");
@@ -48,6 +52,10 @@ const char* name_of(Variant variant) {
       return "inner_product";
     case Variant::update:
       return "update";
+    case Variant::vectors:
+      return "vectors";
+    case Variant::small_batch:
+      return "small_batch";
     case Variant::generic:
       return "generic";
     case Variant::none:

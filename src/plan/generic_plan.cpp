@@ -30,7 +30,9 @@ Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& de
   // Of squares, tiles or groups of dot products, and how many keep a multiprocessor busy.
   Index items = ceil_div(m, generic_side) * ceil_div(n, generic_side);
   Index busy = host ? 1 : 512;
-  if (!host && sum_bytes <= widest_team_sum) {
+  // A team for each matrix would mostly idle, or fetch its elements one by one.
+  const bool crowded = batch > 1 && (is_interleaved(request) || (m * n < 1024 && k < 256));
+  if (!host && sum_bytes <= widest_team_sum && !crowded && !request.in_runs) {
     if (std::min(m, n) <= 2 || m * n <= 32) {
       way = GenericWay::dots;
       plan.tile = {1, 1, dot_turns(request)};
@@ -45,18 +47,18 @@ Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& de
   }
 
   // Enough work for the device, yet few enough slices for one thread to add.
-  const Index slice_bytes = m * n * sum_bytes;
+  const Index slice_bytes = batch * m * n * sum_bytes;
   const Index few = way == GenericWay::squares
                         ? static_cast<Index>(4 * std::sqrt(static_cast<double>(k)))
                         : Index{4} * device.multiprocessors;
   const Index least_k = host ? 1024 : Index{64} * std::max(1, plan.tile.k / 8);
-  const Index slices = std::min({busy * device.multiprocessors / items, k / least_k, few,
+  const Index slices = std::min({busy * device.multiprocessors / (items * batch), k / least_k, few,
                                  request.most_workspace / slice_bytes});
   if (slices > 1) {
     plan.slices = static_cast<int>(slices);
     plan.workspace_bytes = slices * slice_bytes;
   }
-  if (way == GenericWay::squares || items > most_teams) return plan;
+  if (way == GenericWay::squares || items * batch > most_teams) return plan;
   plan.size = static_cast<int>(way);
   plan.teams = static_cast<int>(items * plan.slices);
   return plan;

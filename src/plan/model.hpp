@@ -13,6 +13,8 @@ double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Reques
                             const Device& device);
 double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Request& request,
                             const Device& device);
+double modelled_nanoseconds(const Plan& plan, const BatchTeam& team, const Request& request,
+                            const Device& device);
 
 /// Of the kernel that adds a pass's slices, if there is one.
 double adding_nanoseconds(const Plan& plan, double launch, const Request& request);

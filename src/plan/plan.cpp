@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "plan/batch_plans.hpp"
 #include "plan/model.hpp"
 #include "plan/strip_plans.hpp"
 #include "problem/lower.hpp"
@@ -35,6 +36,7 @@ class Sizer {
         slice_bytes_(slice_bytes(request)),
         blank_{kernel.variant, kernel.engine, kernel.tile, kernel.size, swapped},
         wave_(Index{kernel.teams_per_multiprocessor} * device.multiprocessors) {
+    blank_.upper_only = request.upper_only;
     row_tiles_ = ceil_div(request_.shape.m, kernel.tile.m);
     if (kernel.variant == Variant::small_k && kernel.engine == Engine::wgmma &&
         request.scalar == ScalarKind::float32 && !request.c_aligned) {
@@ -144,6 +146,8 @@ void for_each_plan(const Request& request, const Device& device, const double& t
   const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
   const Hardware hardware = declined ? Hardware::gpu : device.hardware;
   for (const Plan& plan : strip_plans(request, device, hardware)) use(plan);
+  if (request.in_runs) return;
+  for (const Plan& plan : batch_plans(request, device)) use(plan);
   for (const Kernel& kernel : kernels_for(hardware, request.scalar)) {
     Sizer(kernel, request, false, device).for_each_plan(to_beat, use);
     // Only these kernels store as well down C's memory as across it.
@@ -162,6 +166,29 @@ bool serves(const Plan& plan, const Request& request) {
 
 }  // namespace
 
+Request make_generic_request(const Lowered& product) {
+  const Input<void>& a = product.a;
+  const Input<void>& b = product.b;
+  Request request{product.shape, ScalarKind::other, false, a.k_stride == 1, b.k_stride == 1};
+  Shape& shape = request.shape;
+  request.in_runs = product.adds_batch;
+  if (request.in_runs) shape = {shape.m, shape.n, shape.k * shape.batch, 1};
+  if (shape.batch == 1) return request;
+  // The stride along an extent of 1 says nothing.
+  const auto is_fastest = [](Index stride, Index extent, Index other, Index last_extent,
+                             Index last) {
+    return stride > 0 && (extent == 1 || stride < other) && (last_extent == 1 || stride < last) &&
+           (extent > 1 || last_extent > 1);
+  };
+  const Output<void>& c = product.c;
+  request.a_along_batch = is_fastest(a.batch_stride, shape.m, a.line_stride, shape.k, a.k_stride);
+  request.b_along_batch = is_fastest(b.batch_stride, shape.n, b.line_stride, shape.k, b.k_stride);
+  request.c_along_batch = is_fastest(c.batch_stride, shape.m, c.row_stride, shape.n, c.col_stride);
+  request.a_shared = a.batch_stride == 0;
+  request.b_shared = b.batch_stride == 0;
+  return request;
+}
+
 Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores) {
   const auto address = [](const void* data) {
     return static_cast<Index>(reinterpret_cast<std::uintptr_t>(data));
@@ -174,12 +201,16 @@ Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_core
        (bytes - 1)) == 0;
   const Input<void>& a = product.a;
   const Input<void>& b = product.b;
-  Request request{product.shape, scalar, tensor_cores && whole, a.k_stride == 1, b.k_stride == 1};
+  Request request = make_generic_request(product);
+  request.scalar = scalar;
+  request.tensor_cores = tensor_cores && whole;
   const Output<void>& c = product.c;
   request.c_down = runs_down(c);
-  request.c_aligned =
-      (address(c.data) | (request.c_down ? c.col_stride : c.row_stride) * bytes) % sector_bytes ==
-      0;
+  const Index lines =
+      request.c_along_batch
+          ? (product.shape.m > 1 ? c.row_stride : 0) | (product.shape.n > 1 ? c.col_stride : 0)
+          : (request.c_down ? c.col_stride : c.row_stride) | c.batch_stride;
+  request.c_aligned = (address(c.data) | lines * bytes) % sector_bytes == 0;
   request.one_input = a.data == b.data && product.shape.m == product.shape.n &&
                       a.line_stride == b.line_stride && a.k_stride == b.k_stride &&
                       a.batch_stride == b.batch_stride;

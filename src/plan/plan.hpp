@@ -8,11 +8,22 @@
 #include <utility>
 #include <vector>
 
-#include "plan/tiles.hpp"
+#include "plan/boxes.hpp"
 
 namespace oblong::detail {
 
-enum class Variant { none, scale, blocked, large_k, small_k, inner_product, update, generic };
+enum class Variant {
+  none,
+  scale,
+  blocked,
+  large_k,
+  small_k,
+  inner_product,
+  update,
+  vectors,
+  small_batch,
+  generic
+};
 
 /// The hardware that a kernel's main loop is written for.
 enum class Engine { host_fma, gpu_fma, wgmma, dmma };
@@ -50,15 +61,31 @@ struct Request {
   bool one_input = false;
   /// Whether C is the first columns of A.
   bool in_place = false;
+  /// Whether neighbours in the batch are neighbours in memory.
+  bool a_along_batch = false, b_along_batch = false, c_along_batch = false;
+  /// Whether one matrix serves the whole batch.
+  bool a_shared = false, b_shared = false;
+  /// Whether k is both levels of a product that adds its batch.
+  bool in_runs = false;
+  /// Whether C mirrors, and the sums below its diagonal need not be right.
+  bool upper_only = false;
   Index most_workspace = most_workspace_bytes;
 };
 
+inline bool is_interleaved(const Request& request) {
+  return request.a_along_batch || request.b_along_batch || request.c_along_batch;
+}
+
+/// Of what the generic kernels need to know.
+Request make_generic_request(const Lowered& product);
 Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores);
 
 /// For a kernel that takes the product transposed.
 inline Request as_swapped(Request request) {
   std::swap(request.shape.m, request.shape.n);
   std::swap(request.a_along_k, request.b_along_k);
+  std::swap(request.a_along_batch, request.b_along_batch);
+  std::swap(request.a_shared, request.b_shared);
   request.c_down = !request.c_down;
   return request;
 }
@@ -82,10 +109,16 @@ struct Plan {
   int tiles_per_panel = 1;
   /// Small k: the columns that neighbouring panels have in common; see Block.
   int seam = 0;
-  /// Update: the teams that take turns at the strips of a block.
+  /// Update: the teams that take turns at the strips of a block. Vectors: the threads that take
+  /// turns along k.
   int crew = 1;
   /// Inner product: whether one strip serves as both A and B.
   bool one_input = false;
+  /// As in the request. With slices, their sum goes to both triangles.
+  bool in_runs = false, upper_only = false;
+  /// Small batch: the matrices that a team takes, and the chunks of k in its ring.
+  int matrices = 1, stages = 2;
+  BoxOrder a_order{}, b_order{}, c_order{};
   /// Each pass sums up to `slices` runs of `slice_k` terms at once, and adds them into C.
   int slices = 1;
   int slice_k = 0;

@@ -10,7 +10,7 @@ namespace {
 
 // Teams that take turns at a block's strips run together, and so write the sectors that their
 // strips share at about one time.
-constexpr int largest_crew = 32;
+constexpr int largest_crew = 64;
 // A team's sums are in double at least, so only its indices limit a slice.
 constexpr Index longest_slice = Index{1} << 24;
 
@@ -32,12 +32,14 @@ class Lister {
         slice_bytes_(slice_bytes(request)) {
     blank_.engine = engine;
     blank_.swapped = swapped;
+    blank_.in_runs = request.in_runs;
+    blank_.upper_only = request.upper_only;
   }
 
   template <std::size_t Sizes>
   void list_updates(const StripTeam (&teams)[Sizes]) const {
     const auto& [m, n, k, batch] = request_.shape;
-    if (m < 16 && m < n) return;
+    if ((m < 16 && m < n) || request_.in_runs) return;
     const int widest = widest_update(dmma_, request_.scalar);
     for (int size = 0; size < static_cast<int>(Sizes); ++size) {
       const int depth = teams[size].size;
@@ -50,7 +52,7 @@ class Lister {
   template <std::size_t Sizes>
   void list_inner_products(const StripTeam (&teams)[Sizes]) const {
     const auto& [m, n, k, batch] = request_.shape;
-    if (blank_.swapped ? m <= n : m < n) return;
+    if (request_.in_runs ? blank_.swapped : blank_.swapped ? m <= n : m < n) return;
     for (int size = 0; size < static_cast<int>(Sizes); ++size) {
       const Tile largest = largest_inner_tile(dmma_, request_.scalar, teams[size]);
       // One warp of the next size takes such a C whole, and reads each strip only once.
@@ -60,9 +62,29 @@ class Lister {
       plan.variant = Variant::inner_product;
       plan.size = size;
       plan.tile = {even_width(m, largest.m), even_width(n, largest.n), 0};
-      plan.one_input = request_.one_input && plan.tile.m == m && plan.tile.n == n;
+      // So that each tile is on the diagonal or wholly off it.
+      if (request_.in_runs) plan.tile.n = even_width(n, largest.m);
+      plan.one_input = (request_.in_runs ? request_.upper_only : request_.one_input) &&
+                       plan.tile.m == m && plan.tile.n == n;
       plan.tile.k = strip_length(dmma_, cells_, plan.tile.m, plan.one_input ? 0 : plan.tile.n);
       list_slices(plan, teams[size]);
+    }
+  }
+
+  void list_vectors() const {
+    const auto& [m, n, k, batch] = request_.shape;
+    if (request_.in_runs || request_.in_place || (blank_.swapped ? m <= n : m < n)) return;
+    Plan plan = blank_;
+    plan.variant = Variant::vectors;
+    plan.size = n > 2 ? 2 : static_cast<int>(n) - 1;
+    StripTeam team = vector_teams[plan.size];
+    team.per_multiprocessor = vector_occupancy(team, request_.scalar);
+    // So many threads read neighbours in memory.
+    for (const int together : {16, 32, 64}) {
+      plan.crew = request_.a_along_k ? together : team.threads / together;
+      plan.tile = {even_width(m, team.threads / plan.crew * vector_rows), team.size,
+                   plan.crew * vector_depth(bytes_of(request_.scalar))};
+      list_slices(plan, team);
     }
   }
 
@@ -94,8 +116,10 @@ class Lister {
     const Index wave = Index{team.per_multiprocessor} * device_.multiprocessors;
     const Index most_slices =
         std::clamp<Index>(request_.most_workspace / slice_bytes_, 1, ceil_div(k, 16));
-    for (Index waves = 0, tried = 0; waves <= 2; ++waves) {
-      const Index wanted = std::clamp<Index>(waves * wave / tiles, 1, most_slices);
+    Index tried = 0;
+    for (const Index teams : {Index{0}, wave * 3 / 4, wave, 2 * wave,
+                              plan.variant == Variant::vectors ? 8 * wave : 2 * wave}) {
+      const Index wanted = std::clamp<Index>(teams / tiles, 1, most_slices);
       if (wanted == tried) continue;
       tried = wanted;
       const Index slice_k = std::min(round_up(ceil_div(k, wanted), 16), longest_slice);
@@ -131,6 +155,7 @@ std::vector<Plan> strip_plans(const Request& request, const Device& device, Hard
   for (const bool swapped : {false, true}) {
     const Engine engine = hardware == Hardware::host ? Engine::host_fma : Engine::gpu_fma;
     const Lister portable(request, device, engine, swapped, plans);
+    if (hardware != Hardware::host) portable.list_vectors();
     if (hardware == Hardware::hopper) {
       const Lister hopper(request, device, Engine::dmma, swapped, plans);
       hopper.list_updates(dmma_update_teams);

@@ -1,12 +1,9 @@
 #include "problem/lower.hpp"
 
-#include <cctype>
-#include <cstdint>
-#include <limits>
 #include <string>
 #include <utility>
 
-#include "problem/overlap.hpp"
+#include "problem/checks.hpp"
 #include "problem/refuse.hpp"
 
 namespace oblong::detail {
@@ -14,58 +11,26 @@ namespace {
 
 using std::to_string;
 
-bool is_transposing(const Call& call, const Operand& operand, const char* mode) {
-  const auto subject = [&] { return std::string("the mode of ") + operand.role; };
-  if (mode == nullptr) refuse(call, subject() + " is a null pointer");
-  const char letter = mode_of(*mode);
-  if (letter == 'N' || letter == 'T' || letter == 'C') return letter != 'N';
-  const auto byte = static_cast<unsigned char>(*mode);
-  const std::string shown =
-      std::isprint(byte) != 0 ? std::string{'\'', *mode, '\''} : "byte " + to_string(byte);
-  refuse(call, subject() + " is " + shown + ", not N, T or C");
+// A matrix, or a batch of them.
+struct Matrices {
+  Axis rows, cols, batch{1, 0};
+};
+
+Matrices matrices_of(const Call& call, Grid grid, bool transposes) {
+  const Axis batch =
+      grid.axes.size() == 3 ? grid.axes.take(static_cast<int>(call.index)) : Axis{1, 0};
+  return {grid.axes[transposes ? 1 : 0], grid.axes[transposes ? 0 : 1], batch};
 }
 
-std::string strides_of(const Operand& operand) {
-  return "strides " + to_string(operand.row_stride) + " and " + to_string(operand.col_stride);
+void check_square(const Call& call, Index side, const Matrices& c) {
+  if (c.rows.extent == side && c.cols.extent == side) return;
+  refuse(call, "the product is " + to_string(side) + " x " + to_string(side) + " but " +
+                   call.c.role + " is " + to_string(c.rows.extent) + " x " +
+                   to_string(c.cols.extent));
 }
 
-// Whether the extents, and the distance in bytes from the first element to the last, fit an Index
-// with room to add several of them.
-bool span_fits(const Operand& operand) {
-  const std::size_t most = std::numeric_limits<Index>::max() / 4 / operand.element_bytes;
-  if (operand.rows > most || operand.cols > most) return false;
-  if (operand.rows == 0 || operand.cols == 0) return true;
-  const auto fits = [most](std::size_t extent, std::size_t stride) {
-    return extent == 1 || stride <= most / (extent - 1);
-  };
-  return fits(operand.rows, operand.row_stride) && fits(operand.cols, operand.col_stride);
-}
-
-// The operand's elements, with the strides that mean nothing set to 0.
-Grid checked_grid(const Call& call, const Operand& operand) {
-  if (!span_fits(operand)) {
-    refuse(call,
-           std::string("the span of ") + operand.role + " overflows, with " + strides_of(operand));
-  }
-  const bool empty = operand.rows == 0 || operand.cols == 0;
-  const auto axis = [empty](std::size_t extent, std::size_t stride) {
-    return Axis{static_cast<Index>(extent), empty || extent == 1 ? 0 : static_cast<Index>(stride)};
-  };
-  return {operand.data, axis(operand.rows, operand.row_stride),
-          axis(operand.cols, operand.col_stride), static_cast<Index>(operand.element_bytes)};
-}
-
-Grid transpose(Grid grid) {
-  std::swap(grid.rows, grid.cols);
-  return grid;
-}
-
-void check_extents(const Call& call, const Grid& a, const Grid& b, const Grid& c) {
-  if (call.operation == Operation::gram &&
-      (c.rows.extent != a.rows.extent || c.cols.extent != a.rows.extent)) {
-    refuse(call, "the product is " + to_string(a.rows.extent) + " x " + to_string(a.rows.extent) +
-                     " but C is " + to_string(c.rows.extent) + " x " + to_string(c.cols.extent));
-  }
+void check_extents(const Call& call, const Matrices& a, const Matrices& b, const Matrices& c) {
+  if (call.operation == Operation::gram) check_square(call, a.rows.extent, c);
   if (a.cols.extent != b.rows.extent) {
     refuse(call, "op(A) has " + to_string(a.cols.extent) + " columns but op(B) has " +
                      to_string(b.rows.extent) + " rows");
@@ -78,57 +43,27 @@ void check_extents(const Call& call, const Grid& a, const Grid& b, const Grid& c
     refuse(call, "op(B) has " + to_string(b.cols.extent) + " columns but C has " +
                      to_string(c.cols.extent));
   }
-}
-
-void check_data(const Call& call, const Operand& operand, const Grid& grid) {
-  if (!is_empty(grid) && grid.data == nullptr) {
-    refuse(call, std::string(operand.role) + " has elements but no data");
+  for (const auto& [operand, x] : {std::pair(&call.a, &a), std::pair(&call.b, &b)}) {
+    if (operand->rank == 2 || x->batch.extent == c.batch.extent) continue;
+    refuse(call, operand->role + (" has " + to_string(x->batch.extent)) + " matrices but C has " +
+                     to_string(c.batch.extent));
   }
-}
-
-void check_apart(const Call& call, const Grid& c, const Operand& operand, const Grid& input) {
-  if (overlap(input, c))
-    refuse(call, call.c.role + (" shares elements with " + std::string(operand.role)));
-}
-
-void check_apart_from_itself(const Call& call, const Grid& c) {
-  if (overlaps_itself(c))
-    refuse(call, call.c.role + (" shares elements with itself, by " + strides_of(call.c)));
 }
 
 // V's first columns, of which Q asks for `count`.
 Grid first_columns(const Call& call, Grid v, Index count, const char* of_q) {
-  if (count > v.cols.extent) {
+  if (count > v.axes[1].extent) {
     refuse(call, "op(Q) has " + to_string(count) + " " + of_q + " but V has only " +
-                     to_string(v.cols.extent) + " columns");
+                     to_string(v.axes[1].extent) + " columns");
   }
-  v.cols = {count, count > 1 ? v.cols.stride : 0};
+  v.axes[1] = {count, count > 1 ? v.axes[1].stride : 0};
   return v;
 }
 
-Index stride_or_unit(const Axis& axis) { return axis.extent == 1 ? 1 : axis.stride; }
-
-Input<void> lines_of(const Grid& grid, const char* mode) {
-  return {grid.data, grid.rows.stride, stride_or_unit(grid.cols), 0, mode_of(*mode) == 'C'};
-}
-
-}  // namespace
-
-Lowered lower(const Call& call, bool reads_inputs) {
-  Grid a = checked_grid(call, call.a);
-  Grid b = checked_grid(call, call.b);
-  Grid c = checked_grid(call, call.c);
-  if (is_transposing(call, call.a, call.mode_a)) a = transpose(a);
-  if (is_transposing(call, call.b, call.mode_b)) b = transpose(b);
-  if (call.operation == Operation::in_place) {
-    // All of V, since the columns that are only kept must not change either.
-    if (b.cols.extent > 0) check_apart_from_itself(call, c);
-    a = first_columns(call, a, b.rows.extent, "rows");
-    c = first_columns(call, c, b.cols.extent, "columns");
-  } else {
-    check_extents(call, a, b, c);
-    check_apart_from_itself(call, c);
-  }
+// What is left to check once the extents agree.
+void check_memory(const Call& call, const Grid& a, const Grid& b, const Grid& c,
+                  bool reads_inputs) {
+  if (call.operation != Operation::in_place) check_apart_from_itself(call, c);
   check_data(call, call.c, c);
   if (call.operation != Operation::in_place) check_apart(call, c, call.a, a);
   check_apart(call, c, call.b, b);
@@ -136,30 +71,134 @@ Lowered lower(const Call& call, bool reads_inputs) {
     check_data(call, call.a, a);
     check_data(call, call.b, b);
   }
-  return {{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, 1},
-          lines_of(a, call.mode_a),
-          lines_of(transpose(b), call.mode_b),
-          {const_cast<void*>(c.data), c.rows.stride, stride_or_unit(c.cols), 0},
+}
+
+Index stride_or_unit(const Axis& axis) { return axis.extent == 1 ? 1 : axis.stride; }
+
+Lowered product_of(const Call& call, const Matrices& a, const Matrices& b, const Matrices& c,
+                   bool reads_inputs) {
+  return {{c.rows.extent, c.cols.extent, reads_inputs ? a.cols.extent : 0, c.batch.extent},
+          {call.a.data, a.rows.stride, stride_or_unit(a.cols), a.batch.stride,
+           mode_of(*call.mode_a) == 'C'},
+          {call.b.data, b.cols.stride, stride_or_unit(b.rows), b.batch.stride,
+           mode_of(*call.mode_b) == 'C'},
+          {const_cast<void*>(call.c.data), c.rows.stride, stride_or_unit(c.cols), c.batch.stride},
           false};
 }
 
-void check_workspace(const Call& call, const Options& options, Index needed) {
-  if (options.workspace == nullptr) {
-    refuse(call, "Options::workspace_bytes is set, but Options::workspace is a null pointer");
+double elements_of(const Matrices& x) {
+  return static_cast<double>(x.rows.extent) * static_cast<double>(x.cols.extent);
+}
+
+// With one matrix for the whole batch, the batch is just more lines of the other input.
+void fold(const Matrices& shared, Axis& lines, Axis& input_batch, Axis& output_lines,
+          Axis& output_batch) {
+  const auto [inner, outer, rest] =
+      lines_and_batch({{lines.extent, lines.stride, output_lines.stride},
+                       {output_batch.extent, input_batch.stride, output_batch.stride}},
+                      elements_of(shared));
+  lines = {inner.extent, inner.input};
+  output_lines = {inner.extent, inner.output};
+  input_batch = {outer.extent, outer.input};
+  output_batch = {outer.extent, outer.output};
+}
+
+Nest lower_matrices(const Call& call, Grid in_a, const Grid& in_b, Grid out, bool reads_inputs) {
+  const bool batched = call.operation == Operation::batched;
+  check_rank(call, call.a, 2, batched ? 3 : 2);
+  check_rank(call, call.b, 2, batched ? 3 : 2);
+  check_rank(call, call.c, batched ? 3 : 2, batched ? 3 : 2);
+  const bool transposes_a = is_transposing(call, call.a, call.mode_a);
+  Matrices b = matrices_of(call, in_b, is_transposing(call, call.b, call.mode_b));
+  if (call.operation == Operation::in_place) {
+    // All of V, since the columns that are only kept must not change either.
+    if (b.cols.extent > 0) check_apart_from_itself(call, out);
+    in_a = first_columns(call, in_a, b.rows.extent, "rows");
+    out = first_columns(call, out, b.cols.extent, "columns");
   }
-  if (options.workspace_bytes < static_cast<std::size_t>(needed)) {
-    refuse(call, "the workspace has " + to_string(options.workspace_bytes) + " bytes but " +
-                     to_string(needed) + " are needed");
-  }
-  if (reinterpret_cast<std::uintptr_t>(options.workspace) % 16 != 0) {
-    refuse(call, "the workspace is not aligned to 16 bytes");
-  }
-  const Grid used{options.workspace, {1, 0}, {needed, 1}, 1};
-  for (const Operand& operand : {call.a, call.b, call.c}) {
-    if (overlap(used, checked_grid(call, operand))) {
-      refuse(call, std::string("the workspace shares memory with ") + operand.role);
+  Matrices a = matrices_of(call, in_a, transposes_a);
+  Matrices c = matrices_of(call, out, false);
+  check_extents(call, a, b, c);
+  check_memory(call, in_a, in_b, out, reads_inputs);
+  if (c.batch.extent > 1 && !is_empty(out)) {
+    if (b.batch.stride == 0) {
+      fold(b, a.rows, a.batch, c.rows, c.batch);
+    } else if (a.batch.stride == 0) {
+      fold(a, b.cols, b.batch, c.cols, c.batch);
     }
   }
+  return {product_of(call, a, b, c, reads_inputs), {}};
+}
+
+Axis mode_axis(const Call& call, const Grid& tensor) {
+  if (call.index < 0 || call.index >= tensor.axes.size()) {
+    refuse(call, "the mode is " + to_string(call.index) + " but X has rank " +
+                     to_string(tensor.axes.size()));
+  }
+  return tensor.axes[static_cast<int>(call.index)];
+}
+
+// X's other indices are the rows of A and the batch, and B is op(U)'.
+Nest lower_mode_product(const Call& call, const Grid& x, const Grid& u, const Grid& y,
+                        bool reads_inputs) {
+  check_rank(call, call.b, 2, 2);
+  check_rank(call, call.c, call.a.rank, call.a.rank);
+  const Matrices b = matrices_of(call, u, !is_transposing(call, call.b, call.mode_b));
+  const Axis i = mode_axis(call, x);
+  const Axis j = mode_axis(call, y);
+  const auto check_extent = [&](const Operand& tensor, Index index, const char* other, Index wanted,
+                                const char* unit) {
+    if (static_cast<Index>(tensor.extents[index]) == wanted) return;
+    refuse(call, tensor.role + (" has extent " + to_string(tensor.extents[index])) + " at index " +
+                     to_string(index) + " but " + other + " has " + to_string(wanted) + unit);
+  };
+  check_extent(call.a, call.index, "op(U)", b.rows.extent, " columns");
+  check_extent(call.c, call.index, "op(U)", b.cols.extent, " rows");
+  PerIndex<Pair> others;
+  for (int index = 0; index < x.axes.size(); ++index) {
+    if (index == call.index) continue;
+    check_extent(call.c, index, "X", x.axes[index].extent, "");
+    others.add({x.axes[index].extent, x.axes[index].stride, y.axes[index].stride});
+  }
+  check_memory(call, x, u, y, reads_inputs);
+  if (is_empty(y)) return {};
+  const auto [rows, batch, rest] = lines_and_batch(others, elements_of(b));
+  return {product_of(call, {{rows.extent, rows.input}, i, {batch.extent, batch.input}}, b,
+                     {{rows.extent, rows.output}, j, {batch.extent, batch.output}}, reads_inputs),
+          rest};
+}
+
+// X's other indices are the levels of k.
+Nest lower_mode_gram(const Call& call, const Grid& x, const Grid& g, bool reads_inputs) {
+  check_rank(call, call.c, 2, 2);
+  const Axis lines = mode_axis(call, x);
+  const Matrices c = matrices_of(call, g, false);
+  check_square(call, lines.extent, c);
+  check_memory(call, x, x, g, reads_inputs);
+  const bool has_terms = reads_inputs && !is_empty(x);
+  PerIndex<Pair> others;
+  for (int index = 0; has_terms && index < x.axes.size(); ++index) {
+    if (index != call.index) others.add({x.axes[index].extent, x.axes[index].stride, 0});
+  }
+  const auto [inner, outer, rest] = levels_of(others);
+  const Axis k{inner.extent, inner.input};
+  const Axis runs{outer.extent, outer.input};
+  Nest nest{product_of(call, {lines, k, runs}, {k, lines, runs}, c, has_terms), rest};
+  nest.product.shape.batch = runs.extent;
+  nest.product.adds_batch = runs.extent > 1;
+  return nest;
+}
+
+}  // namespace
+
+Nest lower(const Call& call, bool reads_inputs) {
+  const Grid a = checked_grid(call, call.a);
+  const Grid b = checked_grid(call, call.b);
+  const Grid c = checked_grid(call, call.c);
+  if (call.operation == Operation::mode_product)
+    return lower_mode_product(call, a, b, c, reads_inputs);
+  if (call.operation == Operation::mode_gram) return lower_mode_gram(call, a, c, reads_inputs);
+  return lower_matrices(call, a, b, c, reads_inputs);
 }
 
 }  // namespace oblong::detail

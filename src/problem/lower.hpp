@@ -3,17 +3,22 @@
 
 #include <oblong/detail/call.hpp>
 #include <oblong/detail/problem.hpp>
-#include <oblong/options.hpp>
 #include <utility>
+
+#include "problem/axes.hpp"
 
 namespace oblong::detail {
 
+/// A product, repeated at each value of the indices that it has no room for. They move A and C. In
+/// a Gram matrix they move A and B, and the products add up.
+struct Nest {
+  Lowered product;
+  PerIndex<Pair> loops;
+};
+
 /// Throws oblong::Error if the call is not a valid product. Without `reads_inputs`, as when alpha
 /// is zero, k becomes 0.
-Lowered lower(const Call& call, bool reads_inputs);
-
-/// Throws oblong::Error unless the caller's own workspace has `needed` bytes that a call can use.
-void check_workspace(const Call& call, const Options& options, Index needed);
+Nest lower(const Call& call, bool reads_inputs);
 
 /// The same product as C' = B' A'.
 template <class Product>

@@ -46,29 +46,55 @@ class Offsets {
   struct Term {
     Index stride, most;
   };
-  std::array<Term, 5> terms_{};  // by falling stride
+  std::array<Term, 2 * most_rank + 1> terms_{};  // by falling stride
   int count_ = 0;
 };
 
-std::uintptr_t begin_of(const Grid& grid) { return reinterpret_cast<std::uintptr_t>(grid.data); }
+// Steps along the two first meet at the strides' least common multiple.
+bool meet(const Axis& x, const Axis& y) {
+  const Index divisor = std::gcd(x.stride, y.stride);
+  return y.stride / divisor < x.extent && x.stride / divisor < y.extent;
+}
 
-std::uintptr_t end_of(const Grid& grid) {
-  const Index last =
-      (grid.rows.extent - 1) * grid.rows.stride + (grid.cols.extent - 1) * grid.cols.stride;
-  return begin_of(grid) + static_cast<std::uintptr_t>((last + 1) * grid.element_bytes);
+// Whether steps forwards along one axis can be undone by steps either way along the later ones.
+bool is_undone(const PerIndex<Axis>& axes, int first) {
+  const Axis& axis = axes[first];
+  if (first + 2 == axes.size()) return meet(axis, axes[first + 1]);
+  Offsets offsets;
+  offsets.add(axis.stride, axis.extent - 2);
+  Index middle = 0;
+  for (int i = first + 1; i < axes.size(); ++i) {
+    offsets.add(axes[i].stride, 2 * (axes[i].extent - 1));
+    middle += axes[i].stride * (axes[i].extent - 1);
+  }
+  return middle >= axis.stride && offsets.contains(middle - axis.stride);
 }
 
 }  // namespace
 
+std::uintptr_t begin_of(const Grid& grid) { return reinterpret_cast<std::uintptr_t>(grid.data); }
+
+std::uintptr_t end_of(const Grid& grid) {
+  Index last = 0;
+  for (const Axis& axis : grid.axes) last += (axis.extent - 1) * axis.stride;
+  return begin_of(grid) + static_cast<std::uintptr_t>((last + 1) * grid.element_bytes);
+}
+
 bool overlaps_itself(const Grid& grid) {
-  const Axis rows = grid.rows;
-  const Axis cols = grid.cols;
   if (is_empty(grid)) return false;
-  if ((rows.extent > 1 && rows.stride == 0) || (cols.extent > 1 && cols.stride == 0)) return true;
-  if (rows.extent == 1 || cols.extent == 1) return false;
-  // Steps down and steps across first meet at the strides' least common multiple.
-  const Index divisor = std::gcd(rows.stride, cols.stride);
-  return cols.stride / divisor < rows.extent && rows.stride / divisor < cols.extent;
+  // By falling stride, so that the axes of an ordinary View cannot even reach one another.
+  PerIndex<Axis> axes;
+  for (const Axis& axis : grid.axes) {
+    if (axis.extent == 1) continue;
+    if (axis.stride == 0) return true;
+    axes.add(axis);
+    for (int i = axes.size() - 1; i > 0 && axes[i - 1].stride < axes[i].stride; --i)
+      std::swap(axes[i - 1], axes[i]);
+  }
+  for (int first = 0; first + 1 < axes.size(); ++first) {
+    if (is_undone(axes, first)) return true;
+  }
+  return false;
 }
 
 bool overlap(const Grid& x, const Grid& y) {
@@ -82,8 +108,7 @@ bool overlap(const Grid& x, const Grid& y) {
   Offsets offsets;
   for (const Grid* grid : {&x, &y}) {
     const Index units = grid->element_bytes / unit;
-    offsets.add(grid->rows.stride * units, grid->rows.extent - 1);
-    offsets.add(grid->cols.stride * units, grid->cols.extent - 1);
+    for (const Axis& axis : grid->axes) offsets.add(axis.stride * units, axis.extent - 1);
     offsets.add(1, units - 1);
   }
   return offsets.contains(distance / unit - 1);

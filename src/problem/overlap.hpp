@@ -1,23 +1,16 @@
-// Decides exactly whether strided matrices share memory. Comparing address ranges is not enough:
+// Decides exactly whether strided arrays share memory. Comparing address ranges is not enough:
 // disjoint blocks of one matrix interleave.
 #pragma once
 
-#include <oblong/detail/problem.hpp>
+#include <cstdint>
+
+#include "problem/grid.hpp"
 
 namespace oblong::detail {
 
-struct Axis {
-  Index extent, stride;
-};
-
-/// Where a matrix's elements lie. Strides count elements and are not negative.
-struct Grid {
-  const void* data;
-  Axis rows, cols;
-  Index element_bytes;
-};
-
-inline bool is_empty(const Grid& grid) { return grid.rows.extent == 0 || grid.cols.extent == 0; }
+/// The addresses of the first byte, and of the one after the last. The grid is not empty.
+std::uintptr_t begin_of(const Grid& grid);
+std::uintptr_t end_of(const Grid& grid);
 
 bool overlaps_itself(const Grid& grid);
 

@@ -6,9 +6,14 @@ namespace oblong::detail {
 namespace {
 
 std::string describe(const Operand& operand) {
-  const std::string label = operand.label(operand.view);
-  return operand.role + (label.empty() ? " (no label)" : " \"" + label + "\"") + " is " +
-         std::to_string(operand.rows) + " x " + std::to_string(operand.cols);
+  std::string text = operand.role;
+  if (operand.label != nullptr) {
+    const std::string label = operand.label(operand.view);
+    text += label.empty() ? " (no label)" : " \"" + label + "\"";
+  }
+  for (int i = 0; i < operand.rank; ++i)
+    text += (i == 0 ? " is " : " x ") + std::to_string(operand.extents[i]);
+  return operand.rank == 0 ? text + " has no indices" : text;
 }
 
 }  // namespace
@@ -16,7 +21,7 @@ std::string describe(const Operand& operand) {
 void refuse(const Call& call, const std::string& cause) {
   // An operand that serves twice is named once.
   std::string operands = describe(call.a);
-  if (call.operation != Operation::gram) operands += ", " + describe(call.b);
+  if (!is_gram(call.operation)) operands += ", " + describe(call.b);
   if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
   throw Error(call.name + (": " + cause) + ". " + operands + ".");
 }

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <string>
 
-#include "problem/lower.hpp"
 #include "problem/refuse.hpp"
 
 namespace oblong::detail {
@@ -41,23 +40,55 @@ Lowered block_of(const Call& call, Lowered product, const Range& rows, const Ran
   return product;
 }
 
-// The sums lie as C does.
-Step staged(const Call& call, Lowered block) {
+// Calls `use(input, output, last)` with the offsets at each turn of the loops.
+template <class UseOffsets>
+void for_each_turn(const PerIndex<Pair>& loops, const UseOffsets& use) {
+  Index turns = 1;
+  for (const Pair& loop : loops) turns *= loop.extent;
+  for (Index turn = 0; turn < turns; ++turn) {
+    Index input = 0;
+    Index output = 0;
+    Index rest = turn;
+    for (const Pair& loop : loops) {
+      input += rest % loop.extent * loop.input;
+      output += rest % loop.extent * loop.output;
+      rest /= loop.extent;
+    }
+    use(input, output, turn + 1 == turns);
+  }
+}
+
+Step staged(const Call& call, Lowered block, bool down) {
   const Output<void> c = block.c;
   const auto& [m, n, k, batch] = block.shape;
-  block.c = runs_down(c) ? Output<void>{nullptr, 1, m, 0} : Output<void>{nullptr, n, 1, 0};
-  return {oriented(call, block), 1, {{m, n, block.c, c}}};
+  block.c = down ? Output<void>{nullptr, 1, m, 0} : Output<void>{nullptr, n, 1, 0};
+  return {oriented(call, block), Target::staged, false, 1, {{m, n, block.c, c}}};
+}
+
+// The last turn hands the sums over.
+void add_up(const Call& call, const Step& first, const PerIndex<Pair>& loops, const Use& use) {
+  Step step = first;
+  for_each_turn(loops, [&](Index input, Index /*output*/, bool last) {
+    step.product.a.data = advanced(first.product.a.data, input, call.a);
+    step.product.b.data = advanced(first.product.b.data, input, call.b);
+    step.handover_count = last ? first.handover_count : 0;
+    use(step);
+    step.target = Target::added_to_staged;
+  });
 }
 
 // Only the blocks on and above the diagonal are multiplied.
-void gram_steps(const Call& call, const Lowered& whole, Index most_sums, const Use& use) {
+void gram_steps(const Call& call, const Nest& nest, Index most_sums, const Use& use) {
+  const Lowered& whole = nest.product;
   const Index n = whole.shape.n;
   const Index side = even_size(n, static_cast<Index>(std::sqrt(static_cast<double>(most_sums))));
   for (Index row = 0; row < n; row += side) {
     for (Index col = row; col < n; col += side) {
       const Range down = range_from(row, side, n);
       const Range across = range_from(col, side, n);
-      Step step = staged(call, block_of(call, whole, down, across));
+      // By rows, since transposing would swap the triangles.
+      Step step = staged(call, block_of(call, whole, down, across), false);
+      step.upper_only = row == col;
       Handover& upper = step.handovers[0];
       upper.hermitian = whole.a.conjugate != whole.b.conjugate;
       if (row == col) {
@@ -67,7 +98,7 @@ void gram_steps(const Call& call, const Lowered& whole, Index most_sums, const U
         step.handovers[step.handover_count++] = {lower.shape.m, lower.shape.n, upper.sums,
                                                  lower.c,       Mirror::all,   upper.hermitian};
       }
-      use(step);
+      add_up(call, step, nest.loops, use);
     }
   }
 }
@@ -82,15 +113,25 @@ void in_place_steps(const Call& call, const Lowered& whole, Index most_sums, con
   if (n > k) use(Step{oriented(call, block_of(call, whole, {0, m}, {k, n - k}))});
   const Index height = even_size(m, most_sums / shared);
   for (Index row = 0; row < m; row += height) {
-    use(staged(call, block_of(call, whole, range_from(row, height, m), {0, shared})));
+    use(staged(call, block_of(call, whole, range_from(row, height, m), {0, shared}),
+               runs_down(whole.c)));
   }
 }
 
 }  // namespace
 
-void for_each_step(const Call& call, const Lowered& whole, const Use& use) {
-  const Index most_sums = most_staged_bytes / static_cast<Index>(call.sum_bytes);
-  (call.operation == Operation::gram ? gram_steps : in_place_steps)(call, whole, most_sums, use);
+void for_each_step(const Call& call, const Nest& nest, const Use& use) {
+  if (is_staged(call.operation)) {
+    const Index most_sums = most_staged_bytes / static_cast<Index>(call.sum_bytes);
+    return is_gram(call.operation) ? gram_steps(call, nest, most_sums, use)
+                                   : in_place_steps(call, nest.product, most_sums, use);
+  }
+  for_each_turn(nest.loops, [&](Index input, Index output, bool /*last*/) {
+    Lowered product = nest.product;
+    if (product.shape.k > 0) product.a.data = advanced(product.a.data, input, call.a);
+    product.c.data = const_cast<void*>(advanced(product.c.data, output, call.c));
+    use(Step{oriented(call, product)});
+  });
 }
 
 }  // namespace oblong::detail

@@ -15,18 +15,29 @@ namespace oblong::detail {
 /// many.
 inline std::vector<std::pair<Index, Plan>> plan_each_kernel(ScalarKind scalar, Device device) {
   std::vector<std::pair<Index, Plan>> products;
+  // One plan for each distinct kernel.
+  const auto add = [&](const Request& request) {
+    for (const Plan& plan : all_plans(request, device)) {
+      const auto same_kernel = [&](const std::pair<Index, Plan>& product) {
+        const Plan& other = product.second;
+        return plan.variant == other.variant && plan.engine == other.engine &&
+               plan.size == other.size && plan.in_runs == other.in_runs;
+      };
+      if (!plan.swapped && std::none_of(products.begin(), products.end(), same_kernel))
+        products.emplace_back(request.shape.k, plan);
+    }
+  };
   for (const bool tensor_cores : {false, true}) {
-    for (const Plan& plan : all_plans({{1, 1, 1, 1}, scalar, tensor_cores}, device)) {
-      if (!plan.swapped) products.emplace_back(1, plan);
-    }
+    Request request{{1, 1, 1, 1}, scalar, tensor_cores};
+    add(request);
+    request.in_runs = true;
+    add(request);
     // An update's kernel is listed only for a k that needs its depth.
-    for (const StripTeam& team : dmma_update_teams) {
-      for (const Plan& plan : all_plans({{1, 1, team.size, 1}, scalar, tensor_cores}, device)) {
-        if (plan.variant == Variant::update && !plan.swapped)
-          products.emplace_back(team.size, plan);
-      }
-    }
+    for (const StripTeam& team : dmma_update_teams)
+      add({{1, 1, team.size, 1}, scalar, tensor_cores});
   }
+  add({{1, 1, 1, 2}, scalar});
+  for (const StripTeam& team : vector_teams) add({{team.size, team.size, 1, 1}, scalar});
   constexpr Index deep = 4096;
   device.multiprocessors = 128;
   std::vector<Plan> splits;

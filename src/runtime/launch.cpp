@@ -8,8 +8,10 @@
 #include "kernel/inner_product.hpp"
 #include "kernel/scale.hpp"
 #include "kernel/slices.hpp"
+#include "kernel/small_batch.hpp"
 #include "kernel/small_k.hpp"
 #include "kernel/update.hpp"
+#include "kernel/vectors.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 // The first pass applies beta; the later ones add to its result.
 template <class Scalar, class Launch>
 void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launch& launch_pass) {
+  if (plan.in_runs) return launch_pass(problem);
   const Index pass_k = Index{plan.slices} * plan.slice_k;
   for (Index first = 0; first < problem.shape.k; first += pass_k) {
     Problem<Scalar> pass = problem;
@@ -48,6 +51,9 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
     case Variant::small_k:
       launch_small_k(space, problem, plan);
       break;
+    case Variant::small_batch:
+      launch_small_batch(space, problem, plan);
+      break;
     case Variant::update:
       launch_update(space, problem, plan);
       break;
@@ -57,6 +63,10 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
         launch_blocked(plan.slices > 1 ? "oblong::large_k" : "oblong::blocked", space, slices,
                        plan);
       });
+      break;
+    case Variant::vectors:
+      along_k("oblong::vectors::add_slices",
+              [&](const Problem<Scalar>& slices) { launch_vectors(space, slices, plan); });
       break;
     case Variant::inner_product:
       along_k("oblong::inner_product::add_slices",

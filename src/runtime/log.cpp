@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "arch/kokkos.hpp"
+#include "plan/plan.hpp"
 #include "runtime/log_file.hpp"
 
 namespace oblong::detail {
@@ -24,27 +25,43 @@ struct Row {
   ScalarKind scalar;
   bool left;
   char mode_a, mode_b;
-  Index m, n, k;
+  Index m, n, k, batch;
   bool has_beta;
   std::string_view variant, space;
-  Operation operation;
+  std::string_view call, order, shared;
 
   [[nodiscard]] auto tied() const {
-    return std::tie(scalar, left, mode_a, mode_b, m, n, k, has_beta, variant, space, operation);
+    return std::tie(scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space, call,
+                    order, shared);
   }
   bool operator<(const Row& other) const { return tied() < other.tied(); }
 };
 
 // Empty for a single row or column, which both layouts describe.
-std::optional<bool> lies_left(const Operand& x) {
-  if (x.rows > 1 && x.cols > 1) return x.row_stride < x.col_stride;
+std::optional<bool> lies_left(Index rows, Index row_stride, Index cols, Index col_stride) {
+  if (rows > 1 && cols > 1) return row_stride < col_stride;
   return {};
 }
 
-// A shape file has one layout, so an input in the other one becomes its transpose in this one.
-char mode_in(bool left, const Operand& x, char mode) {
-  if (lies_left(x).value_or(left) == left) return mode_of(mode);
-  return mode_of(mode) == 'N' ? 'T' : 'N';
+// An input's mode, and how it lies once that is applied.
+struct Applied {
+  char mode;
+  std::optional<bool> left;
+
+  [[nodiscard]] std::optional<bool> stored_left() const {
+    return left ? std::optional(*left == (mode == 'N')) : std::nullopt;
+  }
+  // A shape file has one layout, so an input in the other one becomes its transpose in this one.
+  [[nodiscard]] char mode_in(bool layout_left) const {
+    if (stored_left().value_or(layout_left) == layout_left) return mode;
+    return mode == 'N' ? 'T' : 'N';
+  }
+};
+
+// As oblong_bench names it. Batches and mode products are logged as what they were lowered to.
+std::string_view call_of(const Call& call, const Lowered& product) {
+  if (is_gram(call.operation)) return product.adds_batch ? "mode_gram" : "gram";
+  return call.operation == Operation::in_place ? "in_place" : "gemm";
 }
 
 std::string as_csv(const std::map<Row, Index>& counts) {
@@ -52,20 +69,19 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   const auto work = [](const std::pair<Row, Index>& counted) {
     const auto& [row, calls] = counted;
     return static_cast<double>(calls) * static_cast<double>(row.m * row.n) *
-           static_cast<double>(row.k);
+           static_cast<double>(row.k) * static_cast<double>(row.batch);
   };
   std::stable_sort(rows.begin(), rows.end(), [&](auto& x, auto& y) { return work(x) > work(y); });
 
   constexpr const char* types[] = {"float", "double", "cfloat", "cdouble", "other"};
-  constexpr const char* names[] = {"gemm", "gram", "in_place"};
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call\n";
+  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call,order,shared\n";
   for (const auto& [row, calls] : rows) {
     text << types[static_cast<int>(row.scalar)] << ',' << (row.left ? "left," : "right,")
-         << row.mode_a << row.mode_b << ',' << row.m << ',' << row.n << ',' << row.k << ",1,"
-         << row.has_beta << ',' << calls << ',' << row.variant << ',' << row.space << ','
-         << names[static_cast<int>(row.operation)] << '\n';
+         << row.mode_a << row.mode_b << ',' << row.m << ',' << row.n << ',' << row.k << ','
+         << row.batch << ',' << row.has_beta << ',' << calls << ',' << row.variant << ','
+         << row.space << ',' << row.call << ',' << row.order << ',' << row.shared << '\n';
   }
   return text.str();
 }
@@ -74,10 +90,10 @@ class Log {
  public:
   explicit Log(const char* path) : file_(path) {}
 
-  void count(const Row& row) {
+  void count(const Row& row, Index calls) {
     const std::lock_guard lock(mutex_);
     forget_parent();
-    ++counts_[row];
+    counts_[row] += calls;
   }
 
   void save() {
@@ -127,18 +143,27 @@ Log* the_log(const char* call_name) {
 
 }  // namespace
 
-void log_call(const Call& call, const Lowered& lowered, bool has_beta, const char* variant,
+void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
               const char* space) {
   Log* log = the_log(call.name);
   if (log == nullptr) return;
-  const bool left =
-      lies_left(call.c).value_or(lies_left(call.a).value_or(lies_left(call.b).value_or(false)));
-  const char mode_a = mode_in(left, call.a, *call.mode_a);
-  const char mode_b = call.operation == Operation::gram ? *other_gram_mode(&mode_a)
-                                                        : mode_in(left, call.b, *call.mode_b);
-  const auto& [m, n, k, batch] = lowered.shape;
-  log->count(
-      {call.scalar, left, mode_a, mode_b, m, n, k, has_beta, variant, space, call.operation});
+  const Lowered& p = nest.product;
+  const auto& [m, n, k, batch] = p.shape;
+  const Applied a{mode_of(*call.mode_a), lies_left(m, p.a.line_stride, k, p.a.k_stride)};
+  const Applied b{mode_of(*call.mode_b), lies_left(k, p.b.k_stride, n, p.b.line_stride)};
+  const bool left = lies_left(m, p.c.row_stride, n, p.c.col_stride)
+                        .value_or(a.stored_left().value_or(b.stored_left().value_or(false)));
+  const char mode_a = a.mode_in(left);
+  const char mode_b = is_gram(call.operation) ? *other_gram_mode(&mode_a) : b.mode_in(left);
+  const Request batched = make_generic_request(p);
+  Index turns = 1;
+  for (const Pair& loop : nest.loops) turns *= loop.extent;
+  log->count({call.scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space,
+              call_of(call, p), batched.c_along_batch ? "interleaved" : "contiguous",
+              batched.b_shared   ? "b"
+              : batched.a_shared ? "a"
+                                 : "none"},
+             turns);
 }
 
 }  // namespace oblong::detail

@@ -1,14 +1,13 @@
 // OBLONG_LOG: counts the calls of each distinct shape, and saves them as a shape file.
 #pragma once
 
-#include <oblong/detail/call.hpp>
-#include <oblong/detail/problem.hpp>
+#include "problem/lower.hpp"
 
 namespace oblong::detail {
 
 /// Does nothing unless OBLONG_LOG is set. Throws oblong::Error if its file cannot be written, so
 /// that a long run does not find out at its end.
-void log_call(const Call& call, const Lowered& lowered, bool has_beta, const char* variant,
+void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
               const char* space);
 
 }  // namespace oblong::detail

@@ -16,8 +16,11 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
   };
   thread_local std::array<Entry, 31> entries{};
   Index flags = 0;
-  for (const bool flag : {request.tensor_cores, request.a_along_k, request.b_along_k,
-                          request.c_aligned, request.c_down, request.one_input, request.in_place}) {
+  for (const bool flag :
+       {request.tensor_cores, request.a_along_k, request.b_along_k, request.c_aligned,
+        request.c_down, request.one_input, request.in_place, request.a_along_batch,
+        request.b_along_batch, request.c_along_batch, request.a_shared, request.b_shared,
+        request.in_runs, request.upper_only}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const Shape& shape = request.shape;
@@ -39,10 +42,10 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
 
 }  // namespace
 
-Plan Planning::plan(const Lowered& product, Index most_workspace) const {
-  Request request = call_.generic ? Request{product.shape, call_.scalar, false,
-                                            product.a.k_stride == 1, product.b.k_stride == 1}
+Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_only) const {
+  Request request = call_.generic ? make_generic_request(product)
                                   : make_request(product, call_.scalar, tensor_cores_);
+  request.upper_only = upper_only;
   request.most_workspace = most_workspace;
   if (call_.generic)
     return make_generic_plan(request, static_cast<Index>(call_.sum_bytes), device_);

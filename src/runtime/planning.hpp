@@ -13,7 +13,8 @@ class Planning {
       : call_(call), tensor_cores_(options.tensor_cores), device_(device) {}
 
   /// Throws oblong::Error if no kernel takes the product.
-  [[nodiscard]] Plan plan(const Lowered& product, Index most_workspace) const;
+  [[nodiscard]] Plan plan(const Lowered& product, Index most_workspace,
+                          bool upper_only = false) const;
   /// Empty unless one kernel can write the product over its own A.
   [[nodiscard]] std::optional<Plan> plan_in_place(const Lowered& product) const;
 

@@ -7,6 +7,7 @@
 #include "arch/scalars.hpp"
 #include "arch/spaces.hpp"
 #include "plan/describe.hpp"
+#include "problem/checks.hpp"
 #include "problem/lower.hpp"
 #include "problem/refuse.hpp"
 #include "problem/steps.hpp"
@@ -44,24 +45,43 @@ class CallWorkspace {
   void* data_ = nullptr;
 };
 
-// Nothing is launched until nothing can go wrong. `multiply` takes a product, whether it is staged,
-// its plan and its workspace.
+struct PlannedStep : Step {
+  Plan plan;
+};
+
+PlannedStep planned(const Planning& planning, const Step& step) {
+  PlannedStep result{
+      step, planning.plan(step.product, most_workspace_bytes - most_staged_bytes, step.upper_only)};
+  // The kernel that adds slices can mirror them too, which saves a launch.
+  if (result.plan.upper_only && result.plan.slices > 1 && step.target == Target::staged &&
+      step.handover_count == 1) {
+    result.product.c = step.handovers[0].c;
+    result.target = Target::output;
+    result.handover_count = 0;
+  }
+  return result;
+}
+
+// Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
+// and its workspace.
 template <class Space, class Multiply, class HandOver>
 void run(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
          const Options& options, const Multiply& multiply, const HandOver& hand_over) {
   require_kokkos(call.name);
-  const Lowered whole = lower(call, reads_inputs);
+  const Nest nest = lower(call, reads_inputs);
+  const Lowered& whole = nest.product;
   const Planning planning(call, options, device_of(space));
   const auto log = [&](Variant variant) {
-    log_call(call, whole, reads_output, name_of(variant), Space::name());
+    log_call(call, nest, reads_output, name_of(variant), Space::name());
   };
   const auto run_whole = [&](const Lowered& product, const Plan& plan) {
     prepare(space, call);
     const CallWorkspace<Space> workspace(space, call, options, plan.workspace_bytes);
     log(plan.variant);
-    multiply(product, false, plan, workspace.at(0));
+    multiply(product, Target::output, plan, workspace.at(0));
   };
-  if (call.operation == Operation::gemm || is_empty(whole.shape) || whole.shape.k == 0) {
+  const bool staged = is_staged(call.operation) && whole.shape.k > 0;
+  if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0)) {
     const Lowered product = oriented(call, whole);
     return run_whole(product, planning.plan(product, most_workspace_bytes));
   }
@@ -69,25 +89,24 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
     if (const auto plan = planning.plan_in_place(whole)) return run_whole(whole, *plan);
   }
 
-  constexpr Index most_for_slices = most_workspace_bytes - most_staged_bytes;
   Index staged_bytes = 0;
   Index slices_bytes = 0;
   Variant first = Variant::none;
-  for_each_step(call, whole, [&](const Step& step) {
-    const Plan plan = planning.plan(step.product, most_for_slices);
-    const Index sums = step.handovers[0].rows * step.handovers[0].cols;
+  for_each_step(call, nest, [&](const Step& unplanned) {
+    const PlannedStep step = planned(planning, unplanned);
+    const Index sums =
+        step.handover_count > 0 ? step.handovers[0].rows * step.handovers[0].cols : 0;
     staged_bytes = std::max(staged_bytes, round_up(sums * static_cast<Index>(call.sum_bytes), 128));
-    slices_bytes = std::max(slices_bytes, plan.workspace_bytes);
-    if (first == Variant::none) first = plan.variant;
+    slices_bytes = std::max(slices_bytes, step.plan.workspace_bytes);
+    if (first == Variant::none) first = step.plan.variant;
   });
   prepare(space, call);
   const CallWorkspace<Space> workspace(space, call, options, staged_bytes + slices_bytes);
   log(first);
-  for_each_step(call, whole, [&](Step step) {
-    const Plan plan = planning.plan(step.product, most_for_slices);
-    const bool staged = step.handover_count > 0;
-    if (staged) step.product.c.data = workspace.at(0);
-    multiply(step.product, staged, plan, workspace.at(staged_bytes));
+  for_each_step(call, nest, [&](const Step& unplanned) {
+    PlannedStep step = planned(planning, unplanned);
+    if (step.target != Target::output) step.product.c.data = workspace.at(0);
+    multiply(step.product, step.target, step.plan, workspace.at(staged_bytes));
     for (int i = 0; i < step.handover_count; ++i) {
       step.handovers[i].sums.data = workspace.at(0);
       hand_over(step.handovers[i]);
@@ -108,8 +127,11 @@ void run_tuned(const Space& space, const Call& call, Scalar alpha, Scalar beta,
                const Options& options) {
   run(
       space, call, alpha != Scalar{}, beta != Scalar{}, options,
-      [&](const Lowered& product, bool staged, const Plan& plan, void* workspace) {
-        launch(space, make_problem(product, staged ? Scalar{1} : alpha, staged ? Scalar{} : beta),
+      [&](const Lowered& product, Target target, const Plan& plan, void* workspace) {
+        const Scalar kept = target == Target::added_to_staged ? 1 : 0;
+        launch(space,
+               target == Target::output ? make_problem(product, alpha, beta)
+                                        : make_problem(product, Scalar{1}, kept),
                plan, workspace);
       },
       [&](const Handover& job) { launch(space, job, alpha, beta); });
@@ -120,11 +142,12 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
                  const Options& options, const GenericKernels& kernels) {
   run(
       space, call, reads_inputs, reads_output, options,
-      [&](const Lowered& product, bool staged, const Plan& plan, void* workspace) {
+      [&](const Lowered& product, Target target, const Plan& plan, void* workspace) {
         if (plan.variant == Variant::none) return;
         const GenericJob job{product,    plan.slices, workspace, static_cast<GenericWay>(plan.size),
                              plan.teams, plan.tile.k};
-        staged ? kernels.stage(job) : kernels.multiply(job);
+        target == Target::output ? kernels.multiply(job)
+                                 : kernels.stage(job, target == Target::added_to_staged);
       },
       [&](const Handover& job) { kernels.hand_over(job); });
 }
@@ -132,7 +155,7 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
 template <class Space>
 Explanation explain_gemm(const Space& space, const Call& call, const Options& options) {
   require_kokkos(call.name);
-  const Lowered product = oriented(call, lower(call, true));
+  const Lowered product = oriented(call, lower(call, true).product);
   const Device device = device_of(space);
   return describe(product, Planning(call, options, device).plan(product, most_workspace_bytes),
                   device);

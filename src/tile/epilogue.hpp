@@ -12,6 +12,13 @@ struct Element {
 
 /// For kernels that take C element by element, numbered along its rows.
 KOKKOS_FORCEINLINE_FUNCTION Element locate(const Shape& shape, Index number) {
+  if (number >> 32 == 0 && (shape.m | shape.n) >> 32 == 0) {
+    // A GPU divides 32 bits several times faster.
+    const auto m = static_cast<unsigned>(shape.m);
+    const auto n = static_cast<unsigned>(shape.n);
+    const auto low = static_cast<unsigned>(number);
+    return {low / n / m, low / n % m, low % n};
+  }
   const Index row = number / shape.n;
   return {row / shape.m, row % shape.m, number % shape.n};
 }

@@ -29,7 +29,8 @@ class CommandLine : public InFolder {
 TEST_F(CommandLine, OneShapeIsSavedAndReplayed) {
   ASSERT_EQ(run("--m 33 --n 20 --k 17 --type cdouble --layout left --op TN --csv out.csv"), 0);
   EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
-  EXPECT_TRUE(holds(read("out.csv"), "\n33x20x17,,cdouble,left,TN,33,20,17,1,0,0,,gemm,ok,"));
+  EXPECT_TRUE(holds(read("out.csv"),
+                    "\n33x20x17,,cdouble,left,TN,33,20,17,1,0,0,,gemm,contiguous,none,ok,"));
   ASSERT_EQ(run("--shapes out.csv --peers none"), 0);
   EXPECT_TRUE(holds(output, "33x20x17 TN left cdouble  "));
   EXPECT_TRUE(holds(output, "Kokkos Kernels is not in this run"));
@@ -42,8 +43,25 @@ TEST_F(CommandLine, GramAndInPlaceCallsAreCheckedToo) {
                                    "501,5,9,double,left,NT,0,in_place\n"
                                    "501,90,70,float,right,NN,0,in_place\n";
   EXPECT_EQ(run("--shapes in.csv --csv out.csv"), 0) << output;
-  EXPECT_TRUE(holds(read("out.csv"), ",gram,ok,"));
-  EXPECT_TRUE(holds(read("out.csv"), ",in_place,ok,"));
+  EXPECT_TRUE(holds(read("out.csv"), ",gram,contiguous,none,ok,"));
+  EXPECT_TRUE(holds(read("out.csv"), ",in_place,contiguous,none,ok,"));
+}
+
+TEST_F(CommandLine, BatchesAndModesAreCheckedToo) {
+  std::ofstream file(path("in.csv"));
+  file << "layout,order,m,n,k,batch,type,op,beta,shared,call\n";
+  for (const char* memory :
+       {"left,contiguous,", "left,interleaved,", "right,contiguous,", "right,interleaved,"}) {
+    for (const char* row : {"5,4,3,70,double,NN,1,,", "5,4,3,7,cfloat,CN,0,a,",
+                            "5,4,3,7,float,NT,0,b,", "5,4,3,7,float,TN,0,a,mode_product",
+                            "5,4,3,7,double,NN,1,b,mode_product", "5,5,9,7,float,TN,0,,mode_gram",
+                            "5,5,9,7,cdouble,NC,1,,mode_gram", "5,4,3,7,double,NN,0,,team"})
+      file << memory << row << '\n';
+  }
+  file.close();
+  EXPECT_EQ(run("--shapes in.csv"), 0) << output;
+  EXPECT_TRUE(holds(output, "32/32"));
+  EXPECT_FALSE(holds(output, "wrong") || holds(output, "skipped")) << output;
 }
 
 TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {

@@ -21,13 +21,16 @@ TEST(ShapeFile, ReadsEveryColumn) {
   EXPECT_EQ(only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny,calls,call\n"
                      "\"a, b\",mine,double,left,TN,2,2,3,4,0.5,1e-36,7,gram\n"),
             (ShapeCells{"a, b", "mine", "double", "left", "TN", "2", "2", "3", "4", "0.5", "1e-36",
-                        "7", "gram"}));
+                        "7", "gram", "contiguous", "none"}));
+  EXPECT_EQ(only_row("m,n,k,batch,order,shared\n1,2,3,4,Interleaved,B\n"),
+            (ShapeCells{"1x2x3", "", "float", "right", "NN", "1", "2", "3", "4", "0", "0", "",
+                        "gemm", "interleaved", "b"}));
 }
 
 TEST(ShapeFile, NeedsOnlyExtentsInAnyOrderAndCase) {
   EXPECT_EQ(only_row("\xEF\xBB\xBFK, note, M,N,Op,Beta\r\n\r\n1e6,x,2,3,nt,1\r\n"),
             (ShapeCells{"2x3x1000000", "", "float", "right", "NT", "2", "3", "1000000", "1", "1",
-                        "0", "", "gemm"}));
+                        "0", "", "gemm", "contiguous", "none"}));
 }
 
 TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
@@ -65,6 +68,17 @@ TEST(Suites, OfWidthsHaveOddRowsAndAGibibyte) {
     EXPECT_EQ(std::max(shape.m, shape.k) % 2, 1) << shape.name;
     EXPECT_NEAR(least_bytes(shape) / 0x1p30, shape.call == "gram" ? 0.5 : 1, 1e-3) << shape.name;
     EXPECT_EQ(cells_of(parse_shape(cells_of(shape))), cells_of(shape));
+  }
+}
+
+TEST(Suites, OfTensorsAndBatchesAreValidShapes) {
+  const std::vector<Shape> shapes =
+      in_suites(standard_shapes(), {"batched", "squares", "tensor", "team"});
+  EXPECT_EQ(shapes.size(), 11U + 62 + 23 + 6);
+  for (const Shape& shape : shapes) {
+    EXPECT_EQ(cells_of(parse_shape(cells_of(shape))), cells_of(shape));
+    if (shape.call != "mode_gram") continue;
+    EXPECT_EQ(least_bytes(shape), 8 * (0x1p24 + 64 * 64)) << shape.name;
   }
 }
 

@@ -42,13 +42,17 @@ TEST_F(Log, CountsEachDistinctShapeWithTheMostWorkFirst) {
   ASSERT_TRUE(run("OBLONG_LOG=log.csv app 4"));
   EXPECT_EQ(files(), std::set<std::string>{"log.csv"});
   const std::string text = read("log.csv");
-  EXPECT_TRUE(holds(text, "type,layout,op,m,n,k,batch,beta,calls,variant,space,call" + row(4)));
+  EXPECT_TRUE(holds(
+      text, "type,layout,op,m,n,k,batch,beta,calls,variant,space,call,order,shared" + row(4)));
   EXPECT_TRUE(holds(text, "\ndouble,left,TN,4,3,9000,1,0,1,"));
   EXPECT_TRUE(holds(text, "\ncfloat,right,CT,6,7,5,1,0,1,")) << "B has the other layout";
   EXPECT_TRUE(holds(text, "\nother,left,NN,2,2,2,1,0,1,generic,"));
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 7);
-  for (const char* part : {"\ncfloat,left,NC,2,2,9,1,0,1,", ",gram\n",
-                           "\ndouble,left,NT,9,2,3,1,0,1,", ",in_place\n"}) {
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 10);
+  for (const char* part :
+       {"\ncfloat,left,NC,2,2,9,1,0,1,", ",gram,contiguous,none\n", "\ndouble,left,NT,9,2,3,1,0,1,",
+        ",in_place,", "\nfloat,left,NT,3,3,4,5,0,1,", ",gemm,interleaved,none\n",
+        "\nfloat,left,NT,5,2,3,4,0,1,", ",gemm,contiguous,b\n", "\nfloat,left,TN,3,3,5,4,0,1,",
+        ",mode_gram,"}) {
     EXPECT_TRUE(holds(text, part));
   }
 }

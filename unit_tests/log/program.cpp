@@ -25,6 +25,11 @@ void multiply(int calls) {
   oblong::gemm("N", "N", 1, matrix<int>(2, 2), matrix<float>(2, 2), 0, matrix<float>(2, 2));
   oblong::gram("C", 1, matrix<Complex, Right>(9, 2), 0, matrix<Complex>(2, 2));
   oblong::multiply_in_place("T", 1, matrix<double>(9, 5), matrix<double>(2, 3));
+  using Batch = Kokkos::View<float***, Kokkos::LayoutLeft, Kokkos::DefaultHostExecutionSpace>;
+  const Batch X("X", 5, 3, 4);
+  oblong::batched_gemm("N", "T", 1, X, X, 0, Batch("C", 5, 3, 3));
+  oblong::mode_product(1, "N", 1, X, matrix<float>(2, 3), 0, Batch("Y", 5, 2, 4));
+  oblong::mode_gram(1, 1, X, 0, matrix<float>(3, 3));
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ function(oblong_add_refusal name message)
 endfunction()
 
 oblong_add_refusal(WRONG_RANK "must have rank 2")
+oblong_add_refusal(DIFFERENT_RANKS "must have the same rank")
 oblong_add_refusal(REAL_OUTPUT "output must be complex")
 oblong_add_refusal(OWN_ELEMENT_ACCESS "element access of their own")
 oblong_add_refusal(CONST_OUTPUT "cannot be a View of const")

@@ -1,4 +1,5 @@
 #include <oblong/gemm.hpp>
+#include <oblong/mode_product.hpp>
 
 using Scalar = Kokkos::complex<float>;
 
@@ -16,6 +17,12 @@ using Output = Kokkos::View<const Scalar**>;
 using Output = Kokkos::View<Scalar**, Kokkos::HostSpace>;
 #endif
 
+#ifdef DIFFERENT_RANKS
+void call(const Kokkos::View<Scalar**>& input, const Kokkos::View<Scalar***>& output) {
+  oblong::mode_product(0, "N", 1, input, input, 0, output);
+}
+#else
 void call(const Kokkos::View<Scalar**>& input, const Output& output) {
   oblong::gemm(Kokkos::DefaultExecutionSpace(), "N", "N", 1, input, input, 0, output);
 }
+#endif

@@ -20,8 +20,12 @@ bool uses_tensor_cores(const Route& route) {
   return route.engine == Engine::wgmma || route.engine == Engine::dmma;
 }
 
-bool has_strips(Variant variant) {
-  return variant == Variant::inner_product || variant == Variant::update;
+bool has_kernel(Engine engine, Variant variant) {
+  if (variant == Variant::vectors) return engine == Engine::gpu_fma;
+  if (variant == Variant::small_batch)
+    return engine == Engine::gpu_fma || engine == Engine::host_fma;
+  return engine != Engine::wgmma ||
+         (variant != Variant::inner_product && variant != Variant::update);
 }
 
 template <class Scalar, class Space>
@@ -34,8 +38,10 @@ void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha,
   const auto first = [batch](const Cells& cells, const Matrix& x) {
     return cells.view(x.rows / batch, x.row_stride, x.cols, x.col_stride);
   };
-  detail::Lowered lowered = detail::lower(
-      detail::make_call<Space>("test", "N", "N", first(A, a), first(B, b), first(C, c)), true);
+  detail::Lowered lowered =
+      detail::lower(
+          detail::make_call<Space>("test", "N", "N", first(A, a), first(B, b), first(C, c)), true)
+          .product;
   const auto complete = [batch](auto& operand, const Matrix& x) {
     operand.batch_stride = batch == 1 ? 0 : x.rows / batch * x.row_stride;
   };
@@ -55,21 +61,14 @@ void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha,
   C.copy_back(c);
 }
 
-// The View that gives `x` under that mode.
-template <class Cells>
-auto stored(const Cells& cells, const Matrix& x, char mode) {
-  return mode == 'N' || mode == 'n' ? cells.view(x.rows, x.row_stride, x.cols, x.col_stride)
-                                    : cells.view(x.cols, x.col_stride, x.rows, x.row_stride);
-}
-
 template <class Scalar, class Space>
 void gram_on(char mode, Value alpha, const Matrix& a, Value beta, Matrix& c,
              const Options& options) {
   using Cells = Copy<Scalar, Space>;
   const Cells A(a, Cells::input);
   Cells C(c, Cells::output);
-  gram(&mode, from_value<Scalar>(alpha), stored(A, a, mode), from_value<Scalar>(beta),
-       stored(C, c, 'N'), options);
+  gram(&mode, from_value<Scalar>(alpha), A.stored(a, mode), from_value<Scalar>(beta),
+       C.stored(c, 'N'), options);
   C.copy_back(c);
 }
 
@@ -78,8 +77,7 @@ void in_place_on(char mode, Value alpha, Matrix& v, const Matrix& q, const Optio
   using Cells = Copy<Scalar, Space>;
   Cells V(v, Cells::output);
   const Cells Q(q, Cells::input);
-  multiply_in_place(&mode, from_value<Scalar>(alpha), stored(V, v, 'N'), stored(Q, q, mode),
-                    options);
+  multiply_in_place(&mode, from_value<Scalar>(alpha), V.stored(v, 'N'), Q.stored(q, mode), options);
   V.copy_back(v);
 }
 
@@ -90,8 +88,8 @@ void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& 
   const Cells A(a, Cells::input);
   const Cells B(b, Cells::input);
   Cells C(c, Cells::output);
-  gemm(modes.data(), modes.data() + 1, from_value<Scalar>(alpha), stored(A, a, modes[0]),
-       stored(B, b, modes[1]), from_value<Scalar>(beta), stored(C, c, 'N'), options);
+  gemm(modes.data(), modes.data() + 1, from_value<Scalar>(alpha), A.stored(a, modes[0]),
+       B.stored(b, modes[1]), from_value<Scalar>(beta), C.stored(c, 'N'), options);
   C.copy_back(c);
 }
 
@@ -115,11 +113,18 @@ std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
     const std::size_t earlier = plans.size();
     detail::Request request{shape, route.scalar, uses_tensor_cores(route)};
     request.c_aligned = multiprocessors > 1;
+    if (route.variant == Variant::small_batch) {
+      // Its plans serve any batch and any strides, but are listed only where they could win.
+      request.shape.batch = 1000;
+      request.b_along_batch = request.c_along_batch = multiprocessors == 1;
+      request.a_along_batch = multiprocessors == 1 || std::min(shape.m, shape.n) > 64;
+    }
     for (const Plan& plan : detail::all_plans(request, device)) {
       if (plan.engine != route.engine || plan.variant != route.variant) continue;
       // Of the ways to split k, keep the one with the most slices. Of updates, that of most strips.
       if (plans.size() > earlier && plans.back().size == plan.size &&
-          plans.back().swapped == plan.swapped && plans.back().tile.n == plan.tile.n)
+          plans.back().swapped == plan.swapped && plans.back().tile.n == plan.tile.n &&
+          (route.variant != Variant::vectors || plans.back().crew == plan.crew))
         plans.pop_back();
       plans.push_back(plan);
     }
@@ -177,7 +182,8 @@ testing::AssertionResult EachRoute::is_plain(Value alpha, const Matrix& a, const
 }
 
 bool has_short_k(const Route& route) {
-  return route.variant == Variant::small_k || route.variant == Variant::update;
+  return route.variant == Variant::small_k || route.variant == Variant::update ||
+         route.variant == Variant::small_batch;
 }
 
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
@@ -187,9 +193,10 @@ std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
     for (const ScalarKind scalar : all_scalars) {
       if (!detail::is_compiled(scalar) || (engine == Engine::wgmma && !is_single_kind(scalar)))
         continue;
-      for (const Variant variant : {Variant::blocked, Variant::large_k, Variant::small_k,
-                                    Variant::inner_product, Variant::update}) {
-        if (engine == Engine::wgmma && has_strips(variant)) continue;
+      for (const Variant variant :
+           {Variant::blocked, Variant::large_k, Variant::small_k, Variant::inner_product,
+            Variant::update, Variant::vectors, Variant::small_batch}) {
+        if (!has_kernel(engine, variant)) continue;
         if (!wanted || wanted({engine, variant, scalar}))
           routes.push_back({engine, variant, scalar});
       }

@@ -87,7 +87,15 @@ class Copy {
 
   [[nodiscard]] auto view(Index rows, Index row_stride, Index cols, Index col_stride) const {
     return Kokkos::View<Scalar**, Kokkos::LayoutStride, Space>(
-        cells_.data() + first_, Kokkos::LayoutStride(rows, row_stride, cols, col_stride));
+        data(), Kokkos::LayoutStride(rows, row_stride, cols, col_stride));
+  }
+
+  [[nodiscard]] Scalar* data() const { return cells_.data() + first_; }
+
+  /// The View that gives `x` under that mode.
+  [[nodiscard]] auto stored(const Matrix& x, char mode) const {
+    return mode == 'N' || mode == 'n' ? view(x.rows, x.row_stride, x.cols, x.col_stride)
+                                      : view(x.cols, x.col_stride, x.rows, x.row_stride);
   }
 
   void copy_back(Matrix& matrix) {

@@ -20,6 +20,7 @@ class Workload {
         for (const auto& [side, k] : {std::pair(3, 0), {200, 12}, {140, 70}, {5, 20000}})
           add<decltype(zero)>(side, k, value);
         for (const int width : {4, 20, 140}) add_solver_calls<decltype(zero)>(width, value);
+        add_tensor_calls<decltype(zero)>(value);
       });
     }
     Kokkos::fence();
@@ -76,6 +77,35 @@ class Workload {
                              sums(run % 2, run % 2) += value * value * static_cast<double>(rows);
                            EXPECT_TRUE(same(to_matrix(C), sums)) << "width " << width;
                            EXPECT_TRUE(same(to_matrix(V), with_first(runs % 2)));
+                         }});
+  }
+
+  // Every call adds to one block of C, all of whose elements stay equal.
+  template <class Scalar>
+  void add_tensor_calls(double value) {
+    constexpr int count = 200;
+    constexpr int side = 3;
+    using Batch = Kokkos::View<Scalar***, Kokkos::LayoutRight, Space>;
+    const auto flat = view_of<Scalar, Space>(filled(Index{count} * side, side, value));
+    const auto C = view_of<Scalar, Space>(Matrix(Index{count} * side, side));
+    const auto G = view_of<Scalar, Space>(Matrix(side, side));
+    const auto first = Kokkos::subview(flat, std::pair(0, side), Kokkos::ALL);
+    const Kokkos::View<Operands<Scalar, Space>*, Kokkos::HostSpace> list("list", 1);
+    list(0) = {flat, first, C};
+    const VariableBatch<Scalar, Space> variable("N", "N", list);
+    products_.push_back({[=](const Space& space, const Options& options) {
+                           const Batch X(flat.data(), count, side, side);
+                           const Batch Y(C.data(), count, side, side);
+                           batched_gemm(space, "N", "T", 1, X, X, 1, Y, options);
+                           mode_product(space, 1, "N", 1, X, first, 1, Y, options);
+                           batched_gemm(space, 1, variable, 1, options);
+                           mode_gram(space, 1, 1, X, 1, G, options);
+                         },
+                         [=](int runs) {
+                           const double each = value * value * side * runs;
+                           EXPECT_TRUE(
+                               same(to_matrix(C), filled(Index{count} * side, side, 3 * each)));
+                           EXPECT_TRUE(same(to_matrix(G), filled(side, side, count * each)));
                          }});
   }
 

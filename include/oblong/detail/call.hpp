@@ -7,7 +7,18 @@
 
 namespace oblong::detail {
 
-enum class Operation { gemm, gram, in_place };
+enum class Operation { gemm, gram, in_place, batched, mode_product, mode_gram };
+
+constexpr bool is_gram(Operation operation) {
+  return operation == Operation::gram || operation == Operation::mode_gram;
+}
+
+/// Whether sums may pass through workspace on their way to the output.
+constexpr bool is_staged(Operation operation) {
+  return is_gram(operation) || operation == Operation::in_place;
+}
+
+inline constexpr int most_rank = 8;
 
 /// The mode that a valid letter stands for: N, T or C.
 constexpr char mode_of(char letter) {
@@ -23,9 +34,10 @@ struct Operand {
   /// Its name in the call's signature.
   const char* role;
   const void* data;
-  std::size_t rows, cols, row_stride, col_stride;
+  int rank;
+  std::size_t extents[most_rank], strides[most_rank];
   std::size_t element_bytes;
-  // Reading a label allocates, so it is left until an error needs it.
+  // Reading a label allocates, so it is left until an error needs it. Null without a View.
   const void* view;
   std::string (*label)(const void* view);
 };
@@ -40,8 +52,10 @@ struct Call {
   bool generic;
   /// Of one partial sum in workspace, or 0 if sums cannot be kept in raw memory.
   std::size_t sum_bytes;
-  /// In place, `a` and `c` are both all of V.
+  /// In place, `a` and `c` are both all of V. In a mode's product they are X and Y.
   Operation operation = Operation::gemm;
+  /// The index of a mode, or of a batch.
+  std::ptrdiff_t index = 0;
 };
 
 }  // namespace oblong::detail

@@ -14,14 +14,9 @@ struct GenericJob {
   int slices;
   void* workspace;
   GenericWay way;
-  /// Of the ways that take teams. `turns` threads share a dot product.
+  /// Of the ways that take teams, for each product. `turns` threads share a dot product.
   int teams, turns;
 };
-
-/// In teams, single precision is summed a few terms at a time, and those sums in double.
-template <class Sum>
-using Total =
-    std::conditional_t<std::is_same_v<RealOf<Sum>, float>, typename Common<Sum, double>::Type, Sum>;
 
 template <class Sum, class Member>
 KOKKOS_FORCEINLINE_FUNCTION Sum* scratch_cells(const Member& team, int cells) {
@@ -53,8 +48,9 @@ KOKKOS_FORCEINLINE_FUNCTION SumArray<Sum, Count> sum_in_runs(Index first, Index 
 }
 
 template <class Sum, class Element>
-KOKKOS_FORCEINLINE_FUNCTION Sum load_as(const Input<void>& input, Index line, Index p) {
-  const auto* data = static_cast<const Element*>(input.data);
+KOKKOS_FORCEINLINE_FUNCTION Sum load_as(const Input<void>& input, Index line, Index p,
+                                        Index run = 0) {
+  const auto* data = static_cast<const Element*>(input.data) + run * input.batch_stride;
   return conjugate_if(input.conjugate,
                       convert<Sum>(data[line * input.line_stride + p * input.k_stride]));
 }
@@ -67,7 +63,24 @@ struct Generic {
   /// Whether a work item's lines lie far apart, so that a GPU's threads load neighbours.
   bool interleaved;
 
-  /// One slice of k for `side` x `side` elements of C.
+  [[nodiscard]] KOKKOS_FUNCTION Index outputs() const {
+    return job.product.adds_batch ? 1 : job.product.shape.batch;
+  }
+
+  /// The same kernel for one product of the batch.
+  [[nodiscard]] KOKKOS_FUNCTION Generic for_matrix(Index matrix) const {
+    Generic one = *this;
+    Lowered& p = one.job.product;
+    p.a.data = static_cast<const A*>(p.a.data) + matrix * p.a.batch_stride;
+    p.b.data = static_cast<const B*>(p.b.data) + matrix * p.b.batch_stride;
+    p.c.data = static_cast<C*>(p.c.data) + matrix * p.c.batch_stride;
+    if (job.slices > 1)
+      one.job.workspace =
+          static_cast<Sum*>(job.workspace) + matrix * job.slices * p.shape.m * p.shape.n;
+    return one;
+  }
+
+  /// One slice of k for `side` x `side` elements of the first C.
   KOKKOS_FUNCTION void multiply(Index item) const {
     const auto& [m, n, k, batch] = job.product.shape;
     const Index down = (m - 1) / side + 1;
@@ -82,12 +95,13 @@ struct Generic {
       cols[i] = line(down_first ? block / down : block % across, across, i);
     }
 
-    const auto add = [&, m = m, n = n](SumArray<Sum, side * side>& sums, Index p) {
+    const auto add = [&, m = m, n = n, k = k](SumArray<Sum, side * side>& sums, Index p) {
+      const Index run = job.product.adds_batch ? p / k : 0;
       Sum x[side];
       Sum y[side];
       for (int i = 0; i < side; ++i) {
-        x[i] = rows[i] < m ? load_as<Sum, A>(job.product.a, rows[i], p) : Sum{};
-        y[i] = cols[i] < n ? load_as<Sum, B>(job.product.b, cols[i], p) : Sum{};
+        x[i] = rows[i] < m ? load_as<Sum, A>(job.product.a, rows[i], p - run * k, run) : Sum{};
+        y[i] = cols[i] < n ? load_as<Sum, B>(job.product.b, cols[i], p - run * k, run) : Sum{};
       }
       for (int i = 0; i < side * side; ++i) multiply_add(sums.at[i], x[i / side], y[i % side]);
     };
@@ -101,7 +115,7 @@ struct Generic {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Index first_k(Index slice) const {
-    const Index k = job.product.shape.k;
+    const Index k = job.product.shape.k * (job.product.adds_batch ? job.product.shape.batch : 1);
     const Index first = slice * ((k + job.slices - 1) / job.slices);
     return first < k ? first : k;
   }
@@ -146,12 +160,50 @@ struct Generic {
   }
 };
 
+/// Takes `each` work items of every product.
 template <class Kernel, bool AddsSlices>
 struct GenericStep {
   Kernel kernel;
+  Index each;
+
   KOKKOS_FUNCTION void operator()(Index item) const {
-    AddsSlices ? kernel.add_slices(item) : kernel.multiply(item);
+    const Index outputs = kernel.outputs();
+    Index matrix = 0;
+    if (outputs > 1) {
+      // A GPU's neighbouring threads take neighbours in memory.
+      const bool batch_first = kernel.interleaved && kernel.job.product.c.batch_stride == 1;
+      matrix = batch_first ? item % outputs : item / each;
+      item = batch_first ? item / outputs : item % each;
+    }
+    const Kernel one = kernel.for_matrix(matrix);
+    AddsSlices ? one.add_slices(item) : one.multiply(item);
   }
 };
+
+/// Gives each product of the batch its share of the teams.
+template <class Team>
+struct GenericTeams {
+  decltype(Team::kernel) kernel;
+
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team) const {
+    const int each = kernel.job.teams;
+    Team{kernel.for_matrix(team.league_rank() / each)}.multiply(team, team.league_rank() % each);
+  }
+};
+
+template <class Team, class Space, class Kernel>
+void launch_generic_teams(const char* label, const Space& space, Index teams,
+                          const Kernel& kernel) {
+  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<generic_threads, Team::teams_per_multiprocessor>>
+      policy(space, static_cast<int>(teams), generic_threads);
+  constexpr int bytes = (Team::cells + 1) * sizeof(Team::kernel.alpha);
+  Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);
+}
+
+/// Whether a GPU's teams can sum these.
+template <class Space, class Sum>
+inline constexpr bool has_generic_teams =
+    !is_host<Space> && has_raw_sums<Sum> && sizeof(Sum) <= widest_team_sum;
 
 }  // namespace oblong::detail

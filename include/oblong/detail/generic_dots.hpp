@@ -14,20 +14,20 @@ struct GenericDots {
   Generic<Sum, A, B, C> kernel;
 
   template <class Member>
-  KOKKOS_FUNCTION void operator()(const Member& team) const {
+  KOKKOS_FUNCTION void multiply(const Member& team, int number) const {
     const Lowered& product = kernel.job.product;
     const Index m = product.shape.m;
     const Index n = product.shape.n;
     const int turns = kernel.job.turns;
     const int elements = generic_threads / turns;
-    const int groups = team.league_size() / kernel.job.slices;
-    const int slice = team.league_rank() / groups;
+    const int groups = kernel.job.teams / kernel.job.slices;
+    const int slice = number / groups;
     // Neighbouring threads take neighbours in the longer operand.
     const bool along_k = (m >= n ? product.a : product.b).k_stride == 1;
     const int rank = team.team_rank();
     const int turn = along_k ? rank % turns : rank / elements;
     const Index element =
-        Index{team.league_rank() % groups} * elements + (along_k ? rank / turns : rank % elements);
+        Index{number % groups} * elements + (along_k ? rank / turns : rank % elements);
     const bool inside = element < m * n;
     const Index longer = m >= n ? m : n;
     const Index line = element < longer ? 0 : element / longer;

@@ -51,14 +51,14 @@ struct GenericTiles {
   };
 
   template <class Member>
-  KOKKOS_FUNCTION void operator()(const Member& team) const {
+  KOKKOS_FUNCTION void multiply(const Member& team, int number) const {
     const Lowered& product = kernel.job.product;
     const auto& [m, n, k, batch] = product.shape;
     const Index down = (m - 1) / generic_tile + 1;
     const Index tiles = down * ((n - 1) / generic_tile + 1);
-    const Index row = team.league_rank() % tiles % down * generic_tile;
-    const Index col = team.league_rank() % tiles / down * generic_tile;
-    const Index slice = team.league_rank() / tiles;
+    const Index row = number % tiles % down * generic_tile;
+    const Index col = number % tiles / down * generic_tile;
+    const Index slice = number / tiles;
     const int rows = m - row < generic_tile ? static_cast<int>(m - row) : generic_tile;
     const int cols = n - col < generic_tile ? static_cast<int>(n - col) : generic_tile;
     const int depth = (cells / (rows + cols) - 1) / 8 * 8;

@@ -24,6 +24,16 @@ namespace oblong::detail {
 template <class Space>
 inline constexpr bool is_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T x, T y) {
+  return y < x ? y : x;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T x, T y) {
+  return x < y ? y : x;
+}
+
 /// Inside an OpenMP parallel region, Kokkos 5 aborts on a launch and Kokkos 4 can deadlock.
 template <class Space>
 bool must_run_on_calling_thread() {

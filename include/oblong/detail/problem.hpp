@@ -50,6 +50,8 @@ struct Lowered {
   Output<void> c;
   /// Whether this is C' = B' A' of the caller's product.
   bool transposed;
+  /// Whether the batch is a second level of k: its products all add up to one C.
+  bool adds_batch = false;
 };
 
 /// Which elements of a block take the sum with their row and column swapped.

@@ -49,6 +49,11 @@ struct Common {
   using Type = std::conditional_t<(is_complex<Scalars> || ...), Kokkos::complex<Real>, Real>;
 };
 
+/// Single precision is summed a few terms at a time, and those sums in double.
+template <class Sum>
+using Total =
+    std::conditional_t<std::is_same_v<RealOf<Sum>, float>, typename Common<Sum, double>::Type, Sum>;
+
 /// Whether sums can be kept in workspace and scratch, where no constructor has run.
 template <class Sum>
 inline constexpr bool has_raw_sums = alignof(Sum) <= 16 &&

@@ -33,14 +33,64 @@ inline constexpr bool has_plain_elements =
 template <class Space>
 using IfExecutionSpace = std::enable_if_t<Kokkos::is_execution_space<Space>::value, int>;
 
+/// Known by a member, which spares every caller its header.
+template <class View, class = void>
+inline constexpr bool has_dynamic_rank = false;
+template <class View>
+inline constexpr bool
+    has_dynamic_rank<View, std::void_t<decltype(std::declval<const View&>().ConstDownCast())>> =
+        true;
+
+/// A DynRankView may have any, and is checked when the call runs.
+template <class View>
+KOKKOS_FUNCTION constexpr bool may_have_rank([[maybe_unused]] int least,
+                                             [[maybe_unused]] int most) {
+  if constexpr (has_dynamic_rank<View>) {
+    return true;
+  } else {
+    return static_cast<int>(View::rank) >= least && static_cast<int>(View::rank) <= most;
+  }
+}
+
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION int rank_of([[maybe_unused]] const View& view) {
+  if constexpr (has_dynamic_rank<View>) {
+    return static_cast<int>(view.rank());
+  } else {
+    return static_cast<int>(View::rank);
+  }
+}
+
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION std::size_t stride_of(const View& view, int index) {
+  if constexpr (has_dynamic_rank<View>) {
+    std::size_t strides[most_rank + 1] = {};
+    view.stride(strides);
+    return strides[index];
+  } else {
+    return view.stride(index);
+  }
+}
+
+template <class AView, class BView, class CView>
+KOKKOS_FUNCTION constexpr void check_output() {
+  static_assert(!std::is_const_v<typename CView::value_type>,
+                "oblong: the output cannot be a View of const");
+  static_assert(is_complex<ElementOf<CView>> || !is_complex<Sum<AView, BView, CView>>,
+                "oblong: the output must be complex if an input is");
+}
+
+/// `Space` is void where only the caller knows it.
 template <class Space, class View>
-constexpr void check_view() {
-  static_assert(Kokkos::is_view<View>::value, "oblong: every operand must be a Kokkos::View");
-  static_assert(static_cast<int>(View::rank) == 2, "oblong: every operand must have rank 2");
+KOKKOS_FUNCTION constexpr void check_view() {
+  static_assert(Kokkos::is_view<View>::value || has_dynamic_rank<View>,
+                "oblong: every operand must be a Kokkos::View or a Kokkos::DynRankView");
   static_assert(has_plain_elements<View>,
                 "oblong: operands cannot be Views with an element access of their own");
-  static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
-                "oblong: the execution space cannot reach the memory space of an operand");
+  if constexpr (!std::is_void_v<Space>) {
+    static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+                  "oblong: the execution space cannot reach the memory space of an operand");
+  }
   using Layout = typename View::array_layout;
   static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
                     std::is_same_v<Layout, Kokkos::LayoutRight> ||
@@ -56,15 +106,13 @@ std::string label_of(const void* view) {
 template <class Space, class View>
 Operand make_operand(const char* role, const View& view) {
   check_view<Space, View>();
-  return {role,
-          view.data(),
-          view.extent(0),
-          view.extent(1),
-          static_cast<std::size_t>(view.stride(0)),
-          static_cast<std::size_t>(view.stride(1)),
-          sizeof(ElementOf<View>),
-          &view,
-          &label_of<View>};
+  Operand operand{role,  view.data(),    rank_of(view), {}, {}, sizeof(ElementOf<View>),
+                  &view, &label_of<View>};
+  for (int i = 0; i < operand.rank; ++i) {
+    operand.extents[i] = view.extent(i);
+    operand.strides[i] = stride_of(view, i);
+  }
+  return operand;
 }
 
 struct Roles {
@@ -73,13 +121,10 @@ struct Roles {
 
 /// The result points at the Views, so they must outlive it.
 template <class Space, class AView, class BView, class CView>
-Call make_call(const char* name, const char* mode_a, const char* mode_b, const AView& A,
-               const BView& B, const CView& C, const Roles& roles = {"A", "B", "C"}) {
-  static_assert(!std::is_const_v<typename CView::value_type>,
-                "oblong: the output cannot be a View of const");
+Call make_tensor_call(const char* name, const char* mode_a, const char* mode_b, const AView& A,
+                      const BView& B, const CView& C, const Roles& roles) {
+  check_output<AView, BView, CView>();
   using Scalar = Sum<AView, BView, CView>;
-  static_assert(is_complex<ElementOf<CView>> || !is_complex<Scalar>,
-                "oblong: the output must be complex if an input is");
   constexpr ScalarKind kind = shared_kind<AView, BView, CView>;
   return {name,
           mode_a,
@@ -90,6 +135,19 @@ Call make_call(const char* name, const char* mode_a, const char* mode_b, const A
           kind,
           !is_compiled(kind),
           has_raw_sums<Scalar> ? sizeof(Scalar) : 0};
+}
+
+template <class... Views>
+KOKKOS_FUNCTION constexpr void check_matrices() {
+  static_assert((may_have_rank<Views>(2, 2) && ...), "oblong: every operand must have rank 2");
+}
+
+/// Likewise, of three matrices.
+template <class Space, class AView, class BView, class CView>
+Call make_call(const char* name, const char* mode_a, const char* mode_b, const AView& A,
+               const BView& B, const CView& C, const Roles& roles = {"A", "B", "C"}) {
+  check_matrices<AView, BView, CView>();
+  return make_tensor_call<Space>(name, mode_a, mode_b, A, B, C, roles);
 }
 
 /// Throws unless Kokkos is between initialize and finalize.

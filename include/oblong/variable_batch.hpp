@@ -1,0 +1,148 @@
+// Products of different sizes in one launch.
+#pragma once
+
+#include <new>
+#include <oblong/detail/generic_variable.hpp>
+#include <oblong/detail/views.hpp>
+#include <oblong/error.hpp>
+#include <oblong/options.hpp>
+
+namespace oblong {
+
+/// Where the three matrices of one product lie. It does not keep them alive.
+template <class Scalar, class Space = Kokkos::DefaultExecutionSpace>
+class Operands {
+ public:
+  /// An empty product.
+  Operands() = default;
+
+  /// From rank-2 Views that `Space` can reach. Runs on the host and in kernels.
+  template <class AView, class BView, class CView>
+  KOKKOS_FUNCTION Operands(const AView& A, const BView& B, const CView& C)
+      : product_{refer_to(A), refer_to(B), refer_to(C)} {
+    detail::check_output<AView, BView, CView>();
+  }
+
+ private:
+  template <class, class>
+  friend class VariableBatch;
+
+  template <class View>
+  KOKKOS_FUNCTION static detail::MatrixRef refer_to(const View& view) {
+    static_assert(Kokkos::is_view<View>::value, "oblong: Operands takes only Kokkos::Views");
+    detail::check_matrices<View>();
+    detail::check_view<Space, View>();
+    static_assert(std::is_same_v<detail::ElementOf<View>, Scalar>,
+                  "oblong: all three Views must hold the scalar of their Operands");
+    return {view.data(), view.extent(0), view.extent(1), detail::stride_of(view, 0),
+            detail::stride_of(view, 1)};
+  }
+
+  detail::ProductRef product_{};
+};
+
+/// A checked batch of products of any sizes. Make it once, and pass it to oblong::batched_gemm as
+/// often as the matrices' values change. Like a View, it is cheap to copy, and it must outlive the
+/// work but not Kokkos.
+template <class Scalar, class Space = Kokkos::DefaultExecutionSpace>
+class VariableBatch {
+ public:
+  using Sum = typename detail::Common<Scalar>::Type;
+
+  /// An empty batch.
+  VariableBatch() = default;
+
+  /// Copies a rank-1 View of Operands, which may lie in any memory. Fences, and allocates.
+  ///
+  /// \throws oblong::Error on a bad mode or shape, or if a C shares elements with itself or with
+  ///         any other matrix of the batch.
+  template <class OperandsView>
+  VariableBatch(const char* mode_a, const char* mode_b, const OperandsView& operands) try {
+    static_assert(
+        static_cast<int>(OperandsView::rank) == 1 &&
+            std::is_same_v<detail::ElementOf<OperandsView>, Operands<Scalar, Space>>,
+        "oblong: a VariableBatch needs a rank-1 View of Operands of its scalar and space");
+    detail::require_kokkos("oblong::VariableBatch");
+    const detail::Schedule schedule = detail::make_schedule(
+        mode_a, mode_b, on_host(operands), sizeof(Scalar), detail::has_generic_teams<Space, Sum>);
+    entries_ = on_device(schedule.entries);
+    team_entries_ = on_device(schedule.team_entries);
+    // A kernel's first launch may synchronise, so it is not left to batched_gemm.
+    launch(Space(), Sum{}, Sum{});
+    tile_teams_ = schedule.tile_teams;
+    threads_ = schedule.threads;
+  } catch (const std::bad_alloc&) {
+    throw Error("oblong::VariableBatch: no memory to check " + std::to_string(operands.extent(0)) +
+                " products.");
+  }
+
+ private:
+  template <class S, class X>
+  friend void batched_gemm(const X&, typename VariableBatch<S, X>::Sum, const VariableBatch<S, X>&,
+                           typename VariableBatch<S, X>::Sum, const Options&);
+
+  template <class T>
+  using List = Kokkos::View<T*, typename Space::memory_space>;
+  template <class T>
+  using HostList = Kokkos::View<T*, Kokkos::HostSpace>;
+
+  template <class OperandsView>
+  static std::vector<detail::ProductRef> on_host(const OperandsView& operands) {
+    using Item = Operands<Scalar, Space>;
+    // A strided View cannot be copied between memory spaces in one step.
+    const Kokkos::View<Item*, typename OperandsView::memory_space> dense(
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, "oblong::operands"), operands.extent(0));
+    Kokkos::deep_copy(dense, operands);
+    const auto items = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), dense);
+    std::vector<detail::ProductRef> products(items.extent(0));
+    for (std::size_t i = 0; i < products.size(); ++i) products[i] = items(i).product_;
+    return products;
+  }
+
+  template <class T>
+  static List<T> on_device(const std::vector<T>& items) {
+    List<T> list(Kokkos::view_alloc(Kokkos::WithoutInitializing, "oblong::VariableBatch"),
+                 items.size());
+    Kokkos::deep_copy(list, HostList<const T>(items.data(), items.size()));
+    return list;
+  }
+
+  void launch(const Space& space, Sum alpha, Sum beta) const {
+    detail::GenericVariable<Sum, Scalar>{
+        entries_.data(),        team_entries_.data(), tile_teams_, threads_, alpha, beta,
+        !detail::is_host<Space>}
+        .launch(space);
+  }
+
+  List<detail::Entry> entries_;
+  List<detail::Index> team_entries_;
+  detail::Index tile_teams_ = 0, threads_ = 0;
+};
+
+/// Computes C = alpha * op(A) * op(B) + beta * C for every product of the batch, in one launch.
+/// The rules of oblong::gemm apply. No option changes it: it takes no workspace or tensor cores.
+template <class Scalar, class Space>
+void batched_gemm(const Space& space, typename VariableBatch<Scalar, Space>::Sum alpha,
+                  const VariableBatch<Scalar, Space>& batch,
+                  typename VariableBatch<Scalar, Space>::Sum beta, const Options& /*options*/) {
+  detail::require_kokkos("oblong::batched_gemm");
+  if (batch.threads_ > 0) batch.launch(space, alpha, beta);
+}
+
+template <class Scalar, class Space>
+void batched_gemm(const Space& space, typename VariableBatch<Scalar, Space>::Sum alpha,
+                  const VariableBatch<Scalar, Space>& batch,
+                  typename VariableBatch<Scalar, Space>::Sum beta) {
+  oblong::batched_gemm(space, alpha, batch, beta, Options{});
+}
+
+/// The same, on the default instance of the batch's execution space.
+template <class Scalar, class Space>
+void batched_gemm(typename VariableBatch<Scalar, Space>::Sum alpha,
+                  const VariableBatch<Scalar, Space>& batch,
+                  typename VariableBatch<Scalar, Space>::Sum beta, const Options& options = {}) {
+  oblong::batched_gemm(detail::default_instance<Space>("oblong::batched_gemm"), alpha, batch, beta,
+                       options);
+}
+
+}  // namespace oblong

@@ -1,0 +1,121 @@
+// Copies to scratch that do not wait: CUDA's from compute capability 8.0, and elsewhere plain ones.
+#pragma once
+
+#include <cstdint>
+
+#include "arch/kokkos.hpp"
+#ifdef __CUDACC__
+#include "arch/bundle.hpp"
+#endif
+
+namespace oblong::detail {
+
+#ifdef __CUDACC__
+/// Starts a copy to scratch, if `wanted`. The cache fetches as for read_only_bundle.
+template <int Bytes>
+OBLONG_DEVICE void start_copy_if(bool wanted, std::uint32_t to, const void* from) {
+  if constexpr (Bytes == 16) {
+    asm volatile(
+        "{.reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.cg.shared.global.L2::256B [%0], [%1], "
+        "16;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted))
+        : "memory");
+  } else {
+    asm volatile(
+        "{.reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.ca.shared.global.L2::256B [%0], [%1], "
+        "%3;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted)), "n"(Bytes)
+        : "memory");
+  }
+}
+
+OBLONG_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+/// Waits until at most `Pending` of this thread's committed groups are still under way.
+template <int Pending>
+OBLONG_DEVICE void wait_for_copies() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+}
+#endif
+
+/// Keeps a GPU's compiler from working the value out again at each use.
+KOKKOS_FORCEINLINE_FUNCTION unsigned settled(unsigned value) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(value));
+#endif
+  return value;
+}
+
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION const Scalar& at_byte(const Scalar* cells, unsigned byte) {
+  return *reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(cells) + byte);
+}
+
+/// Of memory that streams through the cache.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Scalar read_once(const Scalar* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (alignof(Scalar) == sizeof(Scalar)) {
+    const auto bundle = read_only_bundle<1>(from);
+    return reinterpret_cast<const Scalar&>(bundle);
+  } else
+#endif
+  {
+    return *from;
+  }
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_element([[maybe_unused]] const void* memory) {
+#ifdef __CUDA_ARCH__
+  prefetch(memory);
+#endif
+}
+
+/// Neighbours that one instruction moves.
+template <class Scalar, int Width>
+struct alignas(Width == 1 ? alignof(Scalar) : Width * sizeof(Scalar)) Piece {
+  Scalar at[Width];
+};
+
+template <int Width, class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void start_piece(Scalar* to, const Scalar* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  // A complex number may be aligned to half its size only.
+  constexpr int bytes = alignof(Piece<Scalar, Width>);
+  OBLONG_UNROLL
+  for (int at = 0; at < Width * static_cast<int>(sizeof(Scalar)); at += bytes)
+    start_copy_if<bytes>(true, scratch_address(to) + at, reinterpret_cast<const char*>(from) + at);
+#else
+  *reinterpret_cast<Piece<Scalar, Width>*>(to) =
+      *reinterpret_cast<const Piece<Scalar, Width>*>(from);
+#endif
+}
+
+/// Makes a group of the pieces that this thread has started since the last one.
+KOKKOS_FORCEINLINE_FUNCTION void commit_pieces() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  commit_copies();
+#endif
+}
+
+template <int Pending>
+KOKKOS_FORCEINLINE_FUNCTION void wait_for_pieces() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  wait_for_copies<Pending>();
+#endif
+}
+
+/// Of a result that this kernel will not read.
+template <class Scalar, int Width>
+KOKKOS_FORCEINLINE_FUNCTION void stream_piece(Scalar* to, const Piece<Scalar, Width>& piece) {
+#ifdef __CUDA_ARCH__
+  if constexpr (alignof(Piece<Scalar, Width>) == 16) {
+    stream_bundle(to, reinterpret_cast<const Unit<Scalar>&>(piece));
+  } else
+#endif
+  {
+    *reinterpret_cast<Piece<Scalar, Width>*>(to) = piece;
+  }
+}
+
+}  // namespace oblong::detail

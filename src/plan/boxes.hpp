@@ -1,0 +1,60 @@
+// The sizes of the small-batch kernel, shared with the planner. A box is the part of an operand
+// that a team has in scratch: some lines, of some matrices, by some values of k.
+#pragma once
+
+#include <iterator>
+
+#include "plan/tiles.hpp"
+
+namespace oblong::detail {
+
+/// Each thread sums `rows` x `cols` elements of one matrix.
+struct BatchTeam {
+  int threads, per_multiprocessor, rows, cols;
+};
+
+inline constexpr BatchTeam batch_teams[] = {
+    {256, 3, 4, 4}, {128, 5, 5, 5}, {128, 4, 4, 8}, {128, 4, 6, 6}};
+
+/// Complex sums would not fit the registers of the others, and a host has no use for them.
+constexpr int batch_sizes(bool host, ScalarKind scalar) {
+  return host || is_complex_kind(scalar) ? 1 : std::size(batch_teams);
+}
+
+/// Serial grants less scratch than CUDA.
+constexpr int box_bytes(bool host) { return host ? 32000 : 40000; }
+
+/// A float sum adds up chunks of this depth at most, and this many terms in all.
+inline constexpr int deepest_chunk = 64, deepest_small_batch = 1024;
+
+/// What is next to an element in memory, and so in scratch. C's lines are its rows. A shared input
+/// is one matrix for the whole batch.
+struct BoxOrder {
+  bool along_k = true, along_batch = false, shared = false;
+};
+
+struct BoxLayout {
+  int matrix_step, line_step, k_step, cells;
+};
+
+/// Distances of an even number of 16 bytes would meet in a few banks.
+constexpr int padded(int cells, int scalar_bytes) {
+  return cells * scalar_bytes % 32 == 0 ? cells + 16 / scalar_bytes : cells;
+}
+
+/// The next box starts aligned.
+constexpr BoxLayout lay_out_box(const BoxOrder& order, int matrices, int lines, int depth,
+                                int scalar_bytes) {
+  const auto aligned = [](int cells) { return static_cast<int>(round_up(cells, 4)); };
+  if (order.along_batch && !order.shared) {
+    const int plane = (matrices * scalar_bytes < 128 ? lines | 1 : lines) * matrices;
+    return {1, matrices, plane, aligned(depth * plane)};
+  }
+  const int run = order.along_k ? depth : lines;
+  const int pitch = run < 8 ? run : padded(run, scalar_bytes);
+  const int matrix = padded((order.along_k ? lines : depth) * pitch, scalar_bytes);
+  return {order.shared ? 0 : matrix, order.along_k ? pitch : 1, order.along_k ? 1 : pitch,
+          aligned(order.shared ? matrix : matrices * matrix)};
+}
+
+}  // namespace oblong::detail

@@ -1,0 +1,94 @@
+// Checks products of different sizes, and shares them out among teams and threads.
+#include <algorithm>
+#include <limits>
+#include <oblong/detail/variable.hpp>
+#include <oblong/error.hpp>
+#include <string>
+
+#include "problem/checks.hpp"
+#include "problem/crowd.hpp"
+#include "problem/lower.hpp"
+
+namespace oblong::detail {
+namespace {
+
+Operand operand_of(const char* role, const MatrixRef& x, std::size_t element_bytes) {
+  return {role,          x.data,  2,      {x.rows, x.cols}, {x.row_stride, x.col_stride},
+          element_bytes, nullptr, nullptr};
+}
+
+// A team would mostly idle on a small product, and one thread would take long over a deep one.
+bool takes_tiles(const Shape& shape) {
+  return shape.k >= 256 || (shape.k >= 32 && shape.m * shape.n >= 1024);
+}
+
+void number_threads(Schedule& schedule, bool has_tiles) {
+  std::vector<Entry>& entries = schedule.entries;
+  const auto squares = std::stable_partition(entries.begin(), entries.end(), [&](const Entry& x) {
+    return has_tiles && takes_tiles(x.product.shape);
+  });
+  // The deepest go first, so that none is left running alone at the end.
+  std::stable_sort(entries.begin(), squares, [](const Entry& x, const Entry& y) {
+    return x.product.shape.k > y.product.shape.k;
+  });
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    const Index side = entry < squares ? generic_tile : generic_side;
+    const Index parts =
+        ceil_div(entry->product.shape.m, side) * ceil_div(entry->product.shape.n, side);
+    entry->first_thread = schedule.threads;
+    schedule.threads += entry < squares ? parts * generic_threads : parts;
+    if (entry < squares) schedule.tile_teams += parts;
+    if (schedule.threads / generic_threads >= std::numeric_limits<int>::max())
+      throw Error(
+          "oblong::VariableBatch: the products have more tiles than one launch can number.");
+    while (static_cast<Index>(schedule.team_entries.size()) * generic_threads < schedule.threads)
+      schedule.team_entries.push_back(entry - entries.begin());
+  }
+  schedule.team_entries.push_back(static_cast<Index>(entries.size()) - 1);
+}
+
+}  // namespace
+
+Schedule make_schedule(const char* mode_a, const char* mode_b,
+                       const std::vector<ProductRef>& products, std::size_t element_bytes,
+                       bool has_tiles) {
+  const auto call_for = [&](const std::string& name, const ProductRef& product) {
+    return Call{name.c_str(),
+                mode_a,
+                mode_b,
+                operand_of("A", product.a, element_bytes),
+                operand_of("B", product.b, element_bytes),
+                operand_of("C", product.c, element_bytes),
+                ScalarKind::other,
+                true,
+                0};
+  };
+  const std::string name = "oblong::VariableBatch";
+  // The modes of an empty batch are checked too.
+  if (products.empty()) lower(call_for(name, {}), true);
+
+  Schedule schedule;
+  std::vector<Member> members;
+  for (std::size_t i = 0; i < products.size(); ++i) {
+    const std::string numbered = name + ", product " + std::to_string(i);
+    const Call call = call_for(numbered, products[i]);
+    const Lowered product = lower(call, true).product;
+    if (is_empty(product.shape)) continue;
+    schedule.entries.push_back({product, 0});
+    for (const Operand* operand : {&call.a, &call.b, &call.c}) {
+      const Grid grid = checked_grid(call, *operand);
+      if (!is_empty(grid))
+        members.push_back({grid.data, grid.axes[0], grid.axes[1], i, *operand->role});
+    }
+  }
+  if (const auto clash = find_clash(std::move(members), static_cast<Index>(element_bytes))) {
+    const auto& [output, other] = *clash;
+    throw Error(name + ": C of product " + std::to_string(output.product) +
+                " shares elements with " + other.role + " of product " +
+                std::to_string(other.product) + ".");
+  }
+  number_threads(schedule, has_tiles);
+  return schedule;
+}
+
+}  // namespace oblong::detail
