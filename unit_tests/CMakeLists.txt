@@ -21,10 +21,10 @@ add_library(oblong_test_main OBJECT support/main.cpp)
 target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
-add_library(oblong_route_tests OBJECT accuracy_test.cpp cases_test.cpp gram_test.cpp
-                                      in_place_test.cpp overlap_test.cpp planner_test.cpp
-                                      property_test.cpp tensor_test.cpp variants_test.cpp
-                                      support/matrix.cpp support/tensor.cpp)
+add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp cases_test.cpp
+                                      gram_test.cpp in_place_test.cpp overlap_test.cpp
+                                      planner_test.cpp property_test.cpp tensor_test.cpp
+                                      variants_test.cpp support/matrix.cpp support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
                                                       ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)

@@ -56,7 +56,7 @@ void expect_right_rows(Index m, Index n, Index k, std::initializer_list<Index> r
   const auto B = numbered(unset(k, n), 1009);
   const auto C = unset(m, n);
   const detail::Lowered product =
-      detail::lower(detail::make_call<Device>("test", "N", "N", A, B, C), true);
+      detail::lower(detail::make_call<Device>("test", "N", "N", A, B, C), true).product;
   std::map<std::pair<detail::Engine, detail::Variant>, detail::Plan> best;
   for (const bool tensor_cores : {false, true}) {
     for (const detail::Plan& plan :

@@ -36,7 +36,9 @@ TEST(Planner, HeadlineShapesGetTheirVariantsEverywhere) {
 TEST(Planner, LargeKFillsOneWaveOfWhateverGpu) {
   EXPECT_EQ(plan(h100, 256, 256, 524288).slices, 33);
   EXPECT_EQ(plan(h100, 256, 256, 524288).teams, 132);
-  EXPECT_EQ(plan({"H100 PCIe", Hardware::hopper, 114}, 256, 256, 400000).teams, 114);
+  const int teams = plan({"H100 PCIe", Hardware::hopper, 114}, 256, 256, 400000).teams;
+  EXPECT_GT(teams, 114 - 4) << "C has four tiles";
+  EXPECT_LE(teams, 114);
 }
 
 TEST(Planner, KIsSplitWhenTheTilesAreJustOverAWave) {
@@ -132,6 +134,14 @@ TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
   }
 }
 
+TEST(Planner, ALargeMatrixTimesAVectorGoesStraightToRegisters) {
+  for (const Device& device : {h100, a100}) {
+    EXPECT_EQ(plan(device, 200000, 1, 2000).variant, Variant::vectors);
+    EXPECT_EQ(plan(device, 1, 200000, 2000).variant, Variant::vectors);
+  }
+  EXPECT_NE(plan(host, 200000, 1, 2000).variant, Variant::vectors);
+}
+
 TEST(Planner, AGramMatrixReadsOneInput) {
   Request gram = request(24, 24, 4000000, ScalarKind::float64);
   const int length = make_plan(gram, h100)->tile.k;
@@ -178,6 +188,11 @@ void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKin
   if (plan.variant == Variant::update || plan.variant == Variant::inner_product) {
     return expect_strips_fit(plan, m, n, scalar);
   }
+  if (plan.variant == Variant::vectors) {
+    EXPECT_LE(plan.tile.m * plan.crew, vector_teams[plan.size].threads * vector_rows);
+    EXPECT_EQ(plan.teams, ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * plan.slices);
+    return;
+  }
   EXPECT_LE(plan.slice_k, longest_run);
   EXPECT_EQ(plan.slices > 1, plan.variant == Variant::large_k);
   if (plan.slices > 1) {
@@ -200,7 +215,11 @@ TEST(Planner, ItsShortCutsLoseNoBetterPlan) {
     any.a_along_k = random() % 2 == 0;
     any.b_along_k = random() % 2 == 0;
     const double chosen = make_plan(any, h100)->nanoseconds;
-    for (const Plan& other : all_plans(any, h100)) EXPECT_LE(chosen, other.nanoseconds) << trial;
+    for (const Plan& other : all_plans(any, h100)) {
+      // The model was fitted to one or two vectors only.
+      if (other.variant == Variant::vectors && std::min(any.shape.m, any.shape.n) > 2) continue;
+      EXPECT_LE(chosen, other.nanoseconds) << trial;
+    }
   }
 }
 

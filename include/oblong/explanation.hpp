@@ -8,8 +8,8 @@ namespace oblong {
 
 /// What oblong::gemm would run, and why. It gains members over time, so read them by name.
 struct Explanation {
-  /// "blocked", "large_k", "small_k", "inner_product" or "update"; "generic" for scalars without
-  /// compiled kernels; "scale" if k is 0; "none" if C is empty.
+  /// "blocked", "large_k", "small_k", "inner_product", "update" or "vectors"; "generic" for scalars
+  /// without compiled kernels; "scale" if k is 0; "none" if C is empty.
   std::string variant;
   /// Why that variant, for people to read.
   std::string reason;

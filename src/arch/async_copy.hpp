@@ -38,39 +38,6 @@ OBLONG_DEVICE void wait_for_copies() {
 }
 #endif
 
-/// Keeps a GPU's compiler from working the value out again at each use.
-KOKKOS_FORCEINLINE_FUNCTION unsigned settled(unsigned value) {
-#ifdef __CUDA_ARCH__
-  asm("" : "+r"(value));
-#endif
-  return value;
-}
-
-template <class Scalar>
-KOKKOS_FORCEINLINE_FUNCTION const Scalar& at_byte(const Scalar* cells, unsigned byte) {
-  return *reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(cells) + byte);
-}
-
-/// Of memory that streams through the cache.
-template <class Scalar>
-KOKKOS_FORCEINLINE_FUNCTION Scalar read_once(const Scalar* from) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  if constexpr (alignof(Scalar) == sizeof(Scalar)) {
-    const auto bundle = read_only_bundle<1>(from);
-    return reinterpret_cast<const Scalar&>(bundle);
-  } else
-#endif
-  {
-    return *from;
-  }
-}
-
-KOKKOS_FORCEINLINE_FUNCTION void prefetch_element([[maybe_unused]] const void* memory) {
-#ifdef __CUDA_ARCH__
-  prefetch(memory);
-#endif
-}
-
 /// Neighbours that one instruction moves.
 template <class Scalar, int Width>
 struct alignas(Width == 1 ? alignof(Scalar) : Width * sizeof(Scalar)) Piece {

@@ -2,7 +2,7 @@
 // slices in a fixed order.
 #pragma once
 
-#include "arch/async_copy.hpp"
+#include "arch/reads.hpp"
 #include "plan/plan.hpp"
 #include "tile/epilogue.hpp"
 

@@ -1,10 +1,10 @@
-// The variant for a matrix times a few vectors, on a GPU. No element of A is used by two threads,
-// so it goes from memory straight to a register.
+// The variant for a matrix times one or two vectors, on a GPU. No element of A is used by two
+// threads, so it goes from memory straight to a register.
 #pragma once
 
 #include <iterator>
 
-#include "arch/async_copy.hpp"
+#include "arch/reads.hpp"
 #include "kernel/hopper_kernels.hpp"
 #include "plan/strips.hpp"
 #include "problem/lower.hpp"

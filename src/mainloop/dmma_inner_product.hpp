@@ -1,6 +1,7 @@
 // An inner product's sums on the FP64 tensor cores.
 #pragma once
 
+#include "arch/reads.hpp"
 #include "mainloop/dmma_strips.hpp"
 
 namespace oblong::detail {
@@ -38,7 +39,8 @@ class DmmaInnerProduct {
   }
 
   OBLONG_DEVICE void add(const Strip<Scalar>& a, const Strip<Scalar>& b, int length) {
-    one_input_&& row_ == col_ ? add<true>(a, b, length) : add<false>(a, b, length);
+    const bool diagonal = one_input_ && row_ == col_;
+    diagonal ? add<true>(a, b, length) : add<false>(a, b, length);
   }
 
   /// Called by the whole team, once no thread reads the strips.

@@ -1,6 +1,7 @@
 // The products of many small matrices with plain multiply-adds, for every back end.
 #pragma once
 
+#include "arch/reads.hpp"
 #include "plan/boxes.hpp"
 #include "tile/box.hpp"
 

@@ -21,6 +21,10 @@ constexpr int batch_sizes(bool host, ScalarKind scalar) {
   return host || is_complex_kind(scalar) ? 1 : std::size(batch_teams);
 }
 
+constexpr int batch_occupancy(const BatchTeam& team, ScalarKind scalar) {
+  return is_complex_kind(scalar) ? (team.per_multiprocessor + 1) / 2 : team.per_multiprocessor;
+}
+
 /// Serial grants less scratch than CUDA.
 constexpr int box_bytes(bool host) { return host ? 32000 : 40000; }
 

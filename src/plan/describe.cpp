@@ -21,7 +21,7 @@ std::string reason_for(const Shape& shape, const Plan& plan) {
     return "k is short, so a team keeps its part of one operand and streams the other and C";
   }
   if (plan.variant == Variant::vectors) {
-    return std::string("C is a few vectors, so the matrix streams straight into registers") +
+    return std::string("C is one or two vectors, so the matrix streams straight into registers") +
            (plan.slices > 1 ? ", and k is split over teams" : "");
   }
   if (plan.variant == Variant::inner_product) {

@@ -35,49 +35,49 @@ void add_wgmma(Kernels& kernels, ScalarKind scalar) {
   int size = 0;
   for (const Tile& real : wgmma_panels) {
     const Tile panel = tile_for(scalar, real);
-    Costs costs = costs_at(370, panel, scalar);
-    costs.tile = 162;
-    costs.start = 5090;
+    Costs costs = costs_at(426, panel, scalar);
+    costs.tile = 171;
+    costs.start = 7350;
     kernels.push_back({Variant::small_k, Engine::wgmma, panel, size++, 3, costs});
   }
   const Tile tile = tile_for(scalar, wgmma_tile);
-  Costs costs = costs_at(373, tile, scalar);
-  costs.tile = 825;
-  costs.start = 466;
+  Costs costs = costs_at(399, tile, scalar);
+  costs.tile = 1520;
+  costs.start = 603;
   kernels.push_back({Variant::blocked, Engine::wgmma, tile, 0, 1, costs});
 }
 
 Costs dmma_costs(bool streamed, const DmmaTeam& team, ScalarKind scalar) {
   Tile step = dmma_tile(scalar, team);
   if (streamed) step.k /= team.chunks;
-  Costs costs = costs_at(227, step, scalar);
+  Costs costs = costs_at(275, step, scalar);
   // Wide tiles wait for an A along k while they read a B by rows in narrow loads. Narrow ones,
   // which load more of A for their products, lose by an A that lies across.
-  constexpr double wide[2][2] = {{0.884, 1}, {1.2, 1}};
-  constexpr double narrow[2][2] = {{1.1, 1.1}, {1, 1}};
+  constexpr double wide[2][2] = {{1.26, 1}, {1.56, 1}};
+  constexpr double narrow[2][2] = {{1.18, 1.18}, {1, 1}};
   // This one has the registers to load well ahead, and loses little but by an A along k.
-  constexpr double ahead[2][2] = {{1.1, 1}, {1.2, 1.07}};
+  constexpr double ahead[2][2] = {{1.58, 1}, {1.24, 1.44}};
   const bool loads_ahead = !streamed && team.n == 64 && team.chunks == 1;
   const auto& slowdown = loads_ahead ? ahead : team.n > 64 ? wide : narrow;
   for (int i = 0; i < 4; ++i) {
     double& time = costs.step[i / 2][i % 2];
     if (!is_complex_kind(scalar)) time *= slowdown[i / 2][i % 2];
-    time += (loads_ahead ? 57.4 : 87.4) * (streamed ? 1 : 1 + 0.685 * (team.chunks - 1)) *
-            (is_single_kind(scalar) && i < 2 ? 0.514 : 1);
+    time += (loads_ahead ? 46.5 : 168) * (streamed ? 1 : 1 + 0.237 * (team.chunks - 1)) *
+            (is_single_kind(scalar) && i < 2 ? 0.827 : 1);
   }
-  costs.latency = streamed ? 205 : loads_ahead ? 600 : 931;
-  costs.tile = streamed ? 17.8 : 265;
-  costs.start = streamed ? 2120 : 163;
-  costs.alone = 1.83;
+  costs.latency = streamed ? 208 : loads_ahead ? 870 : 826;
+  costs.tile = streamed ? 12.3 : 382;
+  costs.start = streamed ? 2260 : 130;
+  costs.alone = 2.17;
   if (team.per_multiprocessor == 1) {
     // It keeps the tensor cores busy alone, but no other team works while it starts and stores.
-    costs.alone = 1.08;
-    costs.start = 1590;
-    costs.later_waves = 1.16;
+    costs.alone = 1.32;
+    costs.start = 2310;
+    costs.later_waves = 1.02;
   }
   // Warps write the sectors that they share at different times.
-  costs.unaligned[0] = streamed ? 3.16 : 3.74;
-  costs.unaligned[1] = streamed ? 3.23 : 2.12;
+  costs.unaligned[0] = streamed ? 2.47 : 2.53;
+  costs.unaligned[1] = streamed ? 4.47 : 1.79;
   return costs;
 }
 

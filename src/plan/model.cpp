@@ -7,19 +7,28 @@ namespace oblong::detail {
 namespace {
 
 // An H100's, in bytes per nanosecond. Other devices are ranked by their arithmetic.
-constexpr double memory_rate = 3480;
-constexpr double workspace_rate = 990;  // written and read back, mostly in the cache
-constexpr double load_rate = 45.6;      // of one multiprocessor
-constexpr double store_rate = 72.7;     // likewise
+constexpr double memory_rate = 3210;
+constexpr double workspace_rate = 1080;  // written and read back, mostly in the cache
+constexpr double load_rate = 39.4;       // of one multiprocessor
+constexpr double store_rate = 63.4;      // likewise
+
+constexpr double scattered_element = 1.52;  // in nanoseconds of one multiprocessor
 
 double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
 
 }  // namespace
 
 double adding_nanoseconds(const Plan& plan, double launch, const Request& request) {
-  const auto& [m, n, k, batch] = request.shape;
-  const double bytes = real(batch) * real(m) * real(n) * bytes_of(request.scalar);
+  const double bytes = output_elements(request) * bytes_of(request.scalar);
   return plan.slices == 1 ? 0 : launch + plan.slices * bytes / workspace_rate;
+}
+
+double scatter_nanoseconds(const Request& request, const Device& device) {
+  const auto& [m, n, k, batch] = request.shape;
+  const double elements = (request.a_along_batch ? real(m) * real(k) : 0) +
+                          (request.b_along_batch ? real(n) * real(k) : 0) +
+                          (request.c_along_batch ? real(m) * real(n) : 0);
+  return real(batch) * elements * scattered_element / device.multiprocessors;
 }
 
 double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Request& request,
@@ -53,11 +62,12 @@ double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Reques
   const int together = kernel.teams_per_multiprocessor;
   const double waves = real(each / together) * wave(together) + wave(each % together);
 
-  const double elements = real(batch) * real(m) * real(n);
-  const double memory =
-      (real(batch) * real(m + n) * real(k) / real(plan.passes) + elements) * bytes / memory_rate;
+  const double memory = (input_elements(request) / real(plan.passes) + output_elements(request)) *
+                        bytes / memory_rate;
   const double adding = adding_nanoseconds(plan, costs.adding, request);
   return real(plan.passes) *
-         (overlapped(waves * (each > together ? costs.later_waves : 1), memory) + adding);
+             (overlapped(waves * (each > together ? costs.later_waves : 1), memory) + adding) +
+         scatter_nanoseconds(request, device);
 }
+
 }  // namespace oblong::detail

@@ -141,11 +141,11 @@ class Sizer {
 };
 
 template <class Use>
-void for_each_plan(const Request& request, const Device& device, const double& to_beat,
-                   const Use& use) {
+void for_each_plan(const Request& request, const Device& device, bool exhaustive,
+                   const double& to_beat, const Use& use) {
   const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
   const Hardware hardware = declined ? Hardware::gpu : device.hardware;
-  for (const Plan& plan : strip_plans(request, device, hardware)) use(plan);
+  for (const Plan& plan : strip_plans(request, device, hardware, exhaustive)) use(plan);
   if (request.in_runs) return;
   for (const Plan& plan : batch_plans(request, device)) use(plan);
   for (const Kernel& kernel : kernels_for(hardware, request.scalar)) {
@@ -222,7 +222,7 @@ std::optional<Plan> make_plan(const Request& request, const Device& device) {
   if (request.shape.k == 0) return Plan{Variant::scale};
   std::optional<Plan> best;
   double to_beat = unbeaten;
-  for_each_plan(request, device, to_beat, [&](const Plan& plan) {
+  for_each_plan(request, device, false, to_beat, [&](const Plan& plan) {
     if (plan.nanoseconds >= to_beat || !serves(plan, request)) return;
     best = plan;
     to_beat = plan.nanoseconds;
@@ -232,7 +232,7 @@ std::optional<Plan> make_plan(const Request& request, const Device& device) {
 
 std::vector<Plan> all_plans(const Request& request, const Device& device) {
   std::vector<Plan> plans;
-  for_each_plan(request, device, unbeaten, [&](const Plan& plan) {
+  for_each_plan(request, device, true, unbeaten, [&](const Plan& plan) {
     if (serves(plan, request)) plans.push_back(plan);
   });
   return plans;

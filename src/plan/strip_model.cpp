@@ -1,4 +1,4 @@
-// The model of the variants that work on strips. A team's steps follow one another, and only the
+// The model of the variants for thin products. A team's steps follow one another, and only the
 // other teams on its multiprocessor hide its waiting.
 #include <algorithm>
 #include <cmath>
@@ -10,35 +10,37 @@ namespace {
 
 // A fit to the times of all plans on an H100; see docs/design.md. Times are in nanoseconds, and
 // rates in bytes per nanosecond.
-constexpr double memory_rate = 4290;
-constexpr double instruction = 5.6;  // of a multiprocessor's tensor cores
-constexpr double plain_copy = 88.6;  // of one element by one thread
-constexpr double last_wave = 0.112;  // the share of a team's time in which the GPU drains
+constexpr double instruction = 7.36;  // of a multiprocessor's tensor cores
+constexpr double plain_copy = 70.2;   // of one element by one thread
+constexpr double last_wave = 0.263;   // the share of a team's time in which the GPU drains
 
 struct Demands {
   /// Of one team, and of all teams' traffic.
   double team, memory;
+  /// For one product of the batch.
   double instructions;
 };
 
-// Of a warp or thread that shares `work` with others.
-double turns(double work, double workers) { return std::ceil(work / workers); }
-
 Demands of_update(const Plan& plan, const StripTeam& team, const Request& request) {
-  constexpr double start = 1360;
-  constexpr double resident_load = 444;
-  constexpr double strip = 303;
-  constexpr double copy = 9.78;
-  constexpr double turn = 183;
-  constexpr double step = 41.1;
-  constexpr double multiply_add = 35.9;
-  constexpr double widening = 1.39;
-  // A sector that two teams write counts so many times more. Teams that live longer drift apart.
-  constexpr double shared_sector = 5.37;
-  constexpr double drift = 0.0989;
-  constexpr double cache_rate = 35900;
+  constexpr double memory_rate = 5740;
+  constexpr double start = 1130;
+  constexpr double resident_load = 475;
+  constexpr double strip = 650;
+  constexpr double copy = 7.57;
+  constexpr double store = 10.3;  // in copies
+  constexpr double turn = 146;
+  constexpr double step = 18.6;
+  constexpr double multiply_add = 61.2;
+  constexpr double widening = 0.449;
+  // A sector that two teams write counts so many times more, but less if it has just been read.
+  constexpr double shared_sector = 10.7;
+  constexpr double just_read = 0.461;
+  // Teams that live longer drift apart, which matters less if A is many streams anyway.
+  constexpr double drift = 0.257;
+  constexpr double many_streams = 0.733;
+  constexpr double cache_rate = 48100;
   // Unaligned copies pass through the first-level cache, which a fifth team's scratch takes away.
-  constexpr double crowding = 1.61;
+  constexpr double crowding = 1.42;
 
   const double m = real(request.shape.m);
   const double n = real(request.shape.n);
@@ -49,14 +51,19 @@ Demands of_update(const Plan& plan, const StripTeam& team, const Request& reques
   const double across = turns(n, plan.tile.n);
   const double rows = m / down;
   const double cols = n / across;
-  const double elements = rows * (k + cols) / team.threads;
+  const double elements =
+      rows * (k + cols * (plan.engine == Engine::dmma ? store : 1)) / team.threads;
   const double strips = std::min<double>(plan.tiles_per_panel, down);
 
   const double run = bytes * (request.c_down ? rows : across > 1 ? cols : rows * cols);
-  const double writes = 1 + (request.c_aligned ? 0 : shared_sector * sector_bytes / run);
-  const double memory = ((m + n) * k + m * n * writes) * bytes / memory_rate *
-                            (1 + drift * std::log2(plan.tiles_per_panel)) +
-                        (across - 1) * m * k * bytes / cache_rate;
+  const double writes =
+      1 + (request.c_aligned
+               ? 0
+               : shared_sector * (request.in_place ? just_read : 1) * sector_bytes / run);
+  const double memory =
+      (input_elements(request) + output_elements(request) * writes) * bytes / memory_rate *
+          (1 + drift * (request.a_along_k ? 1 : many_streams) * std::log2(plan.tiles_per_panel)) +
+      real(request.shape.batch) * (across - 1) * m * k * bytes / cache_rate;
   if (plan.engine != Engine::dmma) {
     const double sums = turns(rows * turns(cols, 2) / 4, team.threads) * (k + 4) * parts * parts;
     return {start + resident_load * k * cols / team.threads / 2 +
@@ -73,17 +80,18 @@ Demands of_update(const Plan& plan, const StripTeam& team, const Request& reques
 }
 
 Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request& request) {
-  constexpr double start = 1350;
-  constexpr double finish = 152;
-  constexpr double strip = 2920;
-  constexpr double copy = 4.96;
-  constexpr double turn = 332;
-  constexpr double product = 10.2;
-  constexpr double multiply_add = 1.92;
-  constexpr double single = 0.627;
-  constexpr double signs = 1.3;
+  constexpr double memory_rate = 4110;
+  constexpr double start = 2530;
+  constexpr double finish = 358;
+  constexpr double strip = 3380;
+  constexpr double copy = 2.54;
+  constexpr double turn = 249;
+  constexpr double product = 45.6;
+  constexpr double multiply_add = 2.29;
+  constexpr double single = 0.239;
+  constexpr double signs = 1.59;
   // Each run of neighbours in memory costs so many bytes more.
-  constexpr double per_run = 30;
+  constexpr double per_run = 37.4;
 
   const double m = real(request.shape.m);
   const double n = real(request.shape.n);
@@ -102,7 +110,8 @@ Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request&
   const double side = team.size;
 
   const double run = bytes * (request.a_along_k ? length : down > 1 ? rows : rows * length);
-  const double memory = ((m + other_lines) * across * k / real(plan.passes) + m * n) * bytes /
+  const double memory = real(request.shape.batch) *
+                        ((m + other_lines) * across * k / real(plan.passes) + m * n) * bytes /
                         memory_rate * (1 + per_run / run);
   if (plan.engine != Engine::dmma) {
     const double squares = turns(plan.tile.m, side) * turns(cols, side);
@@ -119,6 +128,30 @@ Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request&
                           (parts > 1 ? signs : 1) * (is_single_kind(request.scalar) ? single : 1);
   return {fixed + strips * (strip + copy * elements + products), memory,
           down * across * plan.slices * strips * steps * per_step};
+}
+
+Demands of_vectors(const Plan& plan, const Request& request, const Device& device) {
+  constexpr double memory_rate = 4600;
+  constexpr double load_rate = 89.4;  // of one multiprocessor
+  constexpr double start = 1050;
+  constexpr double finish = 9.01;
+  constexpr double round = 766;
+  constexpr double column = 267;
+  constexpr double per_run = 32.6;
+
+  const double bytes = bytes_of(request.scalar);
+  const double rows = real(request.shape.m) / turns(real(request.shape.m), plan.tile.m);
+  const double across = turns(real(request.shape.n), plan.tile.n);
+  const double sums = plan.tile.n * (is_complex_kind(request.scalar) ? 2 : 1);
+  const double run = bytes * (request.a_along_k ? std::min(plan.crew, plan.slice_k) : rows);
+  const double memory =
+      (across * input_elements(request) / real(plan.passes) + output_elements(request)) * bytes /
+      memory_rate * (1 + per_run / run);
+  const double loading =
+      turns(plan.teams, device.multiprocessors) * rows * plan.slice_k * bytes / load_rate;
+  return {start + finish * plan.crew * plan.tile.n +
+              turns(plan.slice_k, plan.tile.k) * (round + column * sums),
+          overlapped(memory, loading), 0};
 }
 
 // A host thread does one thing after another, and has no neighbours to wait for.
@@ -143,16 +176,19 @@ double on_host(const Plan& plan, const StripTeam& team, const Request& request,
 
 double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Request& request,
                             const Device& device) {
-  if (plan.engine == Engine::host_fma) return on_host(plan, team, request, device);
-  const Demands demands =
-      (plan.variant == Variant::update ? of_update : of_inner_product)(plan, team, request);
+  const double scatter = scatter_nanoseconds(request, device);
+  if (plan.engine == Engine::host_fma) return on_host(plan, team, request, device) + scatter;
+  const Demands demands = plan.variant == Variant::vectors  ? of_vectors(plan, request, device)
+                          : plan.variant == Variant::update ? of_update(plan, team, request)
+                                                            : of_inner_product(plan, team, request);
   const double batch = real(request.shape.batch);
   const double waves = real(plan.teams) / device.multiprocessors / team.per_multiprocessor;
   const double tensor_cores = batch * demands.instructions * instruction / device.multiprocessors;
-  const double busy = overlapped(overlapped(std::max(1.0, waves) * demands.team, tensor_cores),
-                                 batch * demands.memory);
+  const double busy =
+      overlapped(overlapped(std::max(1.0, waves) * demands.team, tensor_cores), demands.memory);
   return real(plan.passes) * (busy + (waves > 1 ? last_wave * demands.team : 0) +
-                              adding_nanoseconds(plan, Costs().adding, request));
+                              adding_nanoseconds(plan, Costs().adding, request)) +
+         scatter;
 }
 
 }  // namespace oblong::detail

@@ -1,5 +1,6 @@
 #include "plan/strip_plans.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include "plan/model.hpp"
@@ -76,7 +77,7 @@ class Lister {
     if (request_.in_runs || request_.in_place || (blank_.swapped ? m <= n : m < n)) return;
     Plan plan = blank_;
     plan.variant = Variant::vectors;
-    plan.size = n > 2 ? 2 : static_cast<int>(n) - 1;
+    plan.size = n > 1 ? 1 : 0;
     StripTeam team = vector_teams[plan.size];
     team.per_multiprocessor = vector_occupancy(team, request_.scalar);
     // So many threads read neighbours in memory.
@@ -150,12 +151,14 @@ class Lister {
 
 }  // namespace
 
-std::vector<Plan> strip_plans(const Request& request, const Device& device, Hardware hardware) {
+std::vector<Plan> strip_plans(const Request& request, const Device& device, Hardware hardware,
+                              bool exhaustive) {
   std::vector<Plan> plans;
   for (const bool swapped : {false, true}) {
     const Engine engine = hardware == Hardware::host ? Engine::host_fma : Engine::gpu_fma;
     const Lister portable(request, device, engine, swapped, plans);
-    if (hardware != Hardware::host) portable.list_vectors();
+    const bool few = std::min(request.shape.m, request.shape.n) <= 2;
+    if (hardware != Hardware::host && (few || exhaustive)) portable.list_vectors();
     if (hardware == Hardware::hopper) {
       const Lister hopper(request, device, Engine::dmma, swapped, plans);
       hopper.list_updates(dmma_update_teams);

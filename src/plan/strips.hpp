@@ -21,9 +21,9 @@ inline constexpr StripTeam dmma_update_teams[] = {
     {256, 4, 8}, {128, 4, 16}, {128, 4, 32}, {128, 4, 64}, {128, 5, 32}};
 inline constexpr StripTeam dmma_inner_teams[] = {{256, 4, 16}, {128, 4, 32}};
 
-/// The variant for a few vectors has no strips, but is split and modelled as an inner product is.
+/// The variant for one or two vectors has no strips, but is split as an inner product is.
 /// The size is the columns of C that a team takes, and a thread sums `vector_rows` of each.
-inline constexpr StripTeam vector_teams[] = {{256, 4, 1}, {256, 4, 2}, {256, 3, 4}};
+inline constexpr StripTeam vector_teams[] = {{256, 4, 1}, {256, 4, 2}};
 inline constexpr int vector_rows = 4;
 /// The values of k that a thread loads at once.
 constexpr int vector_depth(int scalar_bytes) { return 16 / scalar_bytes; }

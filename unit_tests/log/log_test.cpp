@@ -103,10 +103,16 @@ TEST_F(Log, IsReplayedByTheBenchmark) {
 #ifdef OBLONG_BENCH
   ASSERT_TRUE(run("export OBLONG_LOG=log.csv; app 4 && '" OBLONG_BENCH
                   "' --shapes log.csv --csv results.csv"));
-  EXPECT_TRUE(holds(read("results.csv"), "double,left,TN,4,3,9000,1,1,0,3,gemm,ok,"));
-  EXPECT_TRUE(holds(read("results.csv"), "cfloat,right,CT,6,7,5,1,0,0,1,gemm,ok,"));
-  EXPECT_TRUE(holds(read("results.csv"), "cfloat,left,NC,2,2,9,1,0,0,1,gram,ok,"));
-  EXPECT_TRUE(holds(read("results.csv"), "double,left,NT,9,2,3,1,0,0,1,in_place,ok,"));
+  EXPECT_TRUE(
+      holds(read("results.csv"), "double,left,TN,4,3,9000,1,1,0,3,gemm,contiguous,none,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "cfloat,right,CT,6,7,5,1,0,0,1,gemm,contiguous,none,ok,"));
+  EXPECT_TRUE(holds(read("results.csv"), "cfloat,left,NC,2,2,9,1,0,0,1,gram,contiguous,none,ok,"));
+  EXPECT_TRUE(
+      holds(read("results.csv"), "double,left,NT,9,2,3,1,0,0,1,in_place,contiguous,none,ok,"));
+  for (const char* row : {"float,left,NT,3,3,4,5,0,0,1,gemm,interleaved,none,ok,",
+                          "float,left,NT,5,2,3,4,0,0,1,gemm,contiguous,b,ok,",
+                          "float,left,TN,3,3,5,4,0,0,1,mode_gram,contiguous,none,ok,"})
+    EXPECT_TRUE(holds(read("results.csv"), row));
   EXPECT_EQ(files(), (std::set<std::string>{"log.csv", "results.csv"}));
 #else
   GTEST_SKIP() << "oblong_bench is not built";
