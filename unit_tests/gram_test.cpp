@@ -46,6 +46,16 @@ TEST_P(Gram, EveryWidthModeAndStorageIsExact) {
   }
 }
 
+// In double, Hopper keeps these triangles in registers; Planner.AWideGram checks that it does.
+TEST_P(Gram, WideAndLongIsExact) {
+  if (GetParam() != ScalarKind::float64) GTEST_SKIP() << "the other scalars take strips at any k";
+  for (const Index width : {33, 47, 57, 64}) {
+    Matrix a = integers(width, 40003, all_storages.at(width % 6), 1);
+    a(width - 1, 40002) = INFINITY;
+    EXPECT_TRUE(is_plain('T', 2, a, -3, integers(width, width, Storage::columns, 2)));
+  }
+}
+
 TEST_P(Gram, MirrorsBitForBitWithARealDiagonal) {
   for (const auto& [width, k] : {std::pair(33, 100003), {7, 100003}, {24, 30011}, {200, 301}}) {
     const Matrix a = uniform(width, k, -1, 1, GetParam());

@@ -92,6 +92,8 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   const auto A = view_of<int>(Matrix(2, 5000));
   const auto C = to_view(Matrix(2, 2));
   const auto V = to_view(Matrix(500000, 2));
+  const Kokkos::View<float***> X("X", 100000, 3, 3);
+  const Kokkos::View<float***> Y("Y", 100000, 3, 3);
   tools::set_begin_parallel_for_callback(
       [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
   workload.run(Device());
@@ -100,6 +102,7 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   workload.run(Device(), portable);
   gemm("N", "T", 1, A, A, 0, C);
   multiply_in_place("N", 1, V, C);
+  batched_gemm("N", "N", 1, X, X, 0, Y);
   gemm("N", "T", 0, C, C, 0, Kokkos::View<float**>(reinterpret_cast<float*>(A.data()), 2, 2));
   tools::set_begin_parallel_for_callback(nullptr);
   for (const std::string& label : labels) EXPECT_EQ(label.rfind("oblong::", 0), 0U) << label;

@@ -125,7 +125,9 @@ TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
   for (const ScalarKind scalar : {ScalarKind::float64, ScalarKind::complex64}) {
     for (Index width = 1; width <= 16; ++width) {
       const Index rows = 30000001 / width;
-      EXPECT_EQ(plan(a100, width, width, rows, scalar).variant, Variant::inner_product) << width;
+      const Variant dots = plan(a100, width, width, rows, scalar).variant;
+      EXPECT_TRUE(dots == Variant::inner_product || (width <= 2 && dots == Variant::vectors))
+          << width;
       EXPECT_EQ(plan(a100, rows, width, width, scalar).variant, Variant::update) << width;
       if (scalar != ScalarKind::float64) continue;
       EXPECT_EQ(plan(h100, width, width, rows, scalar).variant, Variant::inner_product) << width;
@@ -148,6 +150,20 @@ TEST(Planner, AGramMatrixReadsOneInput) {
   gram.one_input = true;
   EXPECT_TRUE(make_plan(gram, h100)->one_input);
   EXPECT_GE(make_plan(gram, h100)->tile.k, 2 * length);
+}
+
+TEST(Planner, AWideGramMatrixOfDoublesStaysInRegisters) {
+  const auto stays = [](Index width, Index run, Index runs) {
+    Request gram = request(width, width, run * runs, ScalarKind::float64);
+    gram.runs = runs;
+    gram.one_input = gram.upper_only = true;
+    const Plan plan = make_plan(gram, h100).value();
+    return plan.variant == Variant::inner_product && plan.size >= first_triangle;
+  };
+  for (const Index width : {33, 47, 57, 64}) EXPECT_TRUE(stays(width, 40003, 1)) << width;
+  EXPECT_TRUE(stays(59, 61, 300));
+  EXPECT_TRUE(stays(64, 64, 4096));
+  EXPECT_FALSE(stays(64, 2, 1000000)) << "steps would be mostly empty";
 }
 
 TEST(Planner, UpTo64ColumnsOneKernelWorksInPlace) {

@@ -107,8 +107,13 @@ TEST_P(Tensors, EveryModeGramIsExactAndWritesOnlyG) {
 
 // Runs that are far shorter than a strip, about as long and longer, in one tile and in several.
 TEST_P(Tensors, ModeGramTakesRunsOfAnyLength) {
-  for (const Indices& extents :
-       {Indices{3, 5, 1501}, {64, 64, 9}, {70, 33, 11}, {2999, 2, 3}, {301, 20, 4}, {17, 131, 5}}) {
+  for (const Indices& extents : {Indices{3, 5, 1501},
+                                 {64, 64, 9},
+                                 {70, 33, 11},
+                                 {2999, 2, 3},
+                                 {301, 20, 4},
+                                 {17, 131, 5},
+                                 {61, 59, 300}}) {
     const Tensor x = integers(extents, {0, 1, 2}, 1);
     const Tensor g = integers({extents[1], extents[1]}, {0, 1}, 2);
     const Tensor expected = plain_mode_gram(1, 2, x, -3, g);

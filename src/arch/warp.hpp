@@ -82,7 +82,8 @@ OBLONG_DEVICE void move_register(float& value) {
 
 /// Hides where a pointer came from. The compiler then steps it as written, instead of keeping an
 /// offset in registers for every load that uses it.
-OBLONG_DEVICE const float* opaque(const float* pointer) {
+template <class Real>
+OBLONG_DEVICE const Real* opaque(const Real* pointer) {
   asm("" : "+l"(pointer));
   return pointer;
 }

@@ -32,15 +32,16 @@ struct AddSlices {
   /// A batch's loads come before its additions, so that their latencies overlap.
   template <int Batch>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Wide add(const Element& at, int first, int step) const {
-    const Scalar* parts = &element_of(partial, {at.batch * slices, at.row, at.col});
+    Index offset = (at.batch * slices + first) * partial.batch_stride;
+    const Scalar* parts = &element_of(partial, {0, at.row, at.col});
+    const Index stride = step * partial.batch_stride;
     Wide sum{};
-    for (; first < slices; first += Batch * step) {
+    OBLONG_NO_UNROLL
+    for (int left = slices - first; left > 0; left -= Batch * step) {
       Scalar values[Batch];
       OBLONG_UNROLL
-      for (int i = 0; i < Batch; ++i) {
-        const int slice = first + i * step;
-        values[i] = slice < slices ? parts[slice * partial.batch_stride] : Scalar{};
-      }
+      for (int i = 0; i < Batch; ++i, offset += stride)
+        values[i] = i * step < left ? parts[offset] : Scalar{};
       OBLONG_UNROLL
       for (const Scalar& value : values) sum += convert<Wide>(value);
     }
@@ -63,35 +64,48 @@ struct AddSlices {
 template <class Scalar>
 struct AddManySlices {
   static constexpr int fewest_slices = 48;
-  static constexpr int elements = 8, groups = 32;
   /// A wave of teams has up to 528 slices, which then take one round of loads.
   static constexpr int batch = sizeof(Scalar) > 8 ? 9 : 17;
-  struct Scratch {
-    typename AddSlices<Scalar>::Wide sums[groups][elements];
-  };
-  static constexpr int threads = elements * groups;
+  static constexpr int threads = 256;
   static constexpr int teams_per_multiprocessor = 4;
+  struct Scratch {
+    typename AddSlices<Scalar>::Wide sums[threads];
+  };
+
+  /// Starting a thread costs more than its loads, so an element gets no more than it needs.
+  AddManySlices(const AddSlices<Scalar>& job, Index count)
+      : job(job),
+        count(count),
+        shift(job.slices <= 8 * batch    ? 5
+              : job.slices <= 16 * batch ? 4
+                                         : 3) {}
+
+  [[nodiscard]] int teams() const { return static_cast<int>(ceil_div(count, 1 << shift)); }
 
   AddSlices<Scalar> job;
   Index count;
+  int shift;  // a team takes 2^shift elements
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
     auto& sums = team_scratch<Scratch>(team).sums;
-    const int mine = team.team_rank() % elements;
-    const int group = team.team_rank() / elements;
-    const Index element = Index{team.league_rank()} * elements + mine;
+    const int rank = team.team_rank();
+    const int group = rank >> shift;
+    const int groups = threads >> shift;
+    const Index element = (Index{team.league_rank()} << shift) + rank - (group << shift);
     const Element at = locate(job.shape, lesser(element, count - 1));
     if (group == 0 && job.beta != Scalar{}) prefetch_element(&element_of(job.c, at));
-    auto sum = job.template add<batch>(at, job.takes(at) ? group : job.slices, groups);
-    sums[group][mine] = sum;
+    sums[rank] = job.template add<batch>(at, job.takes(at) ? group : job.slices, groups);
     team.team_barrier();
     if (group > 0 || element >= count || !job.takes(at)) return;
-    // In four chains, which wait less.
-    decltype(sum) chains[4] = {};
-    OBLONG_UNROLL
-    for (int other = 0; other < groups; ++other) chains[other % 4] += sums[other][mine];
-    sum = (chains[0] + chains[1]) + (chains[2] + chains[3]);
+    typename AddSlices<Scalar>::Wide sum{};
+    OBLONG_NO_UNROLL
+    for (int first = 0; first < groups; first += 8) {
+      const auto pair = [&](int i) {
+        return sums[((first + i) << shift) + rank] + sums[((first + i + 1) << shift) + rank];
+      };
+      sum += (pair(0) + pair(2)) + (pair(4) + pair(6));
+    }
     job.finish(at, sum);
   }
 };
@@ -116,8 +130,8 @@ void launch_in_slices(const char* label, const Space& space, const Problem<Scala
   if constexpr (!is_host<Space>) {
     using Many = AddManySlices<Scalar>;
     if (slices >= Many::fewest_slices) {
-      return launch_teams(label, space, static_cast<int>(ceil_div(count, Many::elements)),
-                          Many{job, count});
+      const Many kernel(job, count);
+      return launch_teams(label, space, kernel.teams(), kernel);
     }
   }
   launch_range(label, space, count, job);

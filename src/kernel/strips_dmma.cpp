@@ -3,6 +3,7 @@
 //
 #include "arch/scalars.hpp"
 #include "kernel/inner_product.hpp"
+#include "kernel/triangle.hpp"
 #include "kernel/update.hpp"
 #include "mainloop/dmma_inner_product.hpp"
 #include "mainloop/dmma_update.hpp"
@@ -20,6 +21,13 @@ OBLONG_HOPPER_LAUNCH(launch_dmma_update, Scalar) {
 
 template <class Scalar>
 OBLONG_HOPPER_LAUNCH(launch_dmma_inner_product, Scalar) {
+  if constexpr (std::is_same_v<Scalar, double>) {
+    if (plan.size >= first_triangle) {
+      return with_constant<std::size(triangle_teams)>(plan.size - first_triangle, [&](auto size) {
+        launch_teams(label, space, plan.slices, Triangle<size>(tiling.problem(), plan));
+      });
+    }
+  }
   with_constant<std::size(dmma_inner_teams)>(plan.size, [&](auto size) {
     constexpr StripTeam team = dmma_inner_teams[size];
     using Loop = DmmaInnerProduct<Scalar, team.threads, team.size>;

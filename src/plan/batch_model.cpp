@@ -9,29 +9,31 @@ namespace {
 
 // A fit to the times of all plans on an H100; see docs/design.md. Times are in nanoseconds, and
 // rates in bytes per nanosecond.
-constexpr double memory_rate = 2910;
-constexpr double cache_rate = 3450;
+constexpr double memory_rate = 2960;
+constexpr double cache_rate = 8350;
 // Of a thread, in instructions.
-constexpr double per_team = 956;
-constexpr double per_chunk = 233;
-constexpr double per_copy = 2.7;
-constexpr double per_sum = 2.62;
-constexpr double per_multiply_add = 1.48;
-constexpr double per_read = 3.75;
+constexpr double per_team = 702;
+constexpr double per_chunk = 241;
+constexpr double per_copy = 8.41;
+constexpr double per_sum = 4.19;
+constexpr double per_multiply_add = 1.37;
+constexpr double per_read = 2.18;
 // The time of an instruction: that a warp takes from its multiprocessor, and that it waits.
-constexpr double issue = 0.135;
-constexpr double wait = 1.08;
-constexpr double start = 906;
-constexpr double first_load = 1540;
+constexpr double issue = 0.167;
+constexpr double wait = 1.78;
+constexpr double start = 670;
+constexpr double first_load = 1320;
 // The share of that for each later chunk, and the share of this that a third stage leaves.
-constexpr double later_load = 0.777;
-constexpr double third_stage = 0.53;
+constexpr double later_load = 1.37;
+constexpr double third_stage = 0.495;
 // Each run of neighbours costs so many bytes more: in the cache, if it starts a sector and if not;
 // in memory; and in memory if two teams write its outer sectors.
-constexpr double aligned_run = 4.28;
-constexpr double unaligned_run = 25.6;
-constexpr double memory_run = 21.3;
-constexpr double shared_sectors = 169;
+constexpr double aligned_run = 6.94;
+constexpr double unaligned_run = 17.5;
+constexpr double memory_run = 20.2;
+constexpr double shared_sectors = 148;
+// Narrow copies pass through the first-level cache, which a fifth team's scratch takes away.
+constexpr double crowding = 1.1;
 
 }  // namespace
 
@@ -66,8 +68,9 @@ double modelled_nanoseconds(const Plan& plan, const BatchTeam& team, const Reque
   const double issuing =
       teams * issue * (team.threads / 32.0 * moving + turns(squares, 32) * summing);
   const double loads = 1 + (chunks - 1) * later_load * (plan.stages > 2 ? third_stage : 1);
-  const double waiting = std::max(1.0, teams / batch_occupancy(team, request.scalar)) *
-                         (start + first_load * loads + wait * (moving + summing));
+  const int occupancy = batch_occupancy(team, request.scalar);
+  const double waiting =
+      std::max(1.0, teams / occupancy) * (start + first_load * loads + wait * (moving + summing));
 
   const double runs = interleaved  ? 1 / (plan.matrices * bytes)  // per byte
                       : chunks > 1 ? 1 / (plan.tile.k * bytes)
@@ -80,7 +83,9 @@ double modelled_nanoseconds(const Plan& plan, const BatchTeam& team, const Reque
   const double memory =
       (input_elements(request) * (1 + runs * memory_run) + output_elements(request) * per_store) *
       bytes / memory_rate;
-  return overlapped(overlapped(issuing, waiting), overlapped(cache, memory));
+  const bool crowded = interleaved && !request.c_aligned && occupancy > 4;
+  return overlapped(overlapped(issuing, waiting), overlapped(cache, memory)) *
+         (crowded ? crowding : 1);
 }
 
 }  // namespace oblong::detail

@@ -14,7 +14,7 @@ struct BatchTeam {
 };
 
 inline constexpr BatchTeam batch_teams[] = {
-    {256, 3, 4, 4}, {128, 5, 5, 5}, {128, 4, 4, 8}, {128, 4, 6, 6}};
+    {256, 3, 4, 4}, {128, 5, 5, 5}, {128, 4, 4, 8}, {128, 4, 6, 6}, {128, 3, 7, 7}};
 
 /// Complex sums would not fit the registers of the others, and a host has no use for them.
 constexpr int batch_sizes(bool host, ScalarKind scalar) {

@@ -32,7 +32,7 @@ Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& de
   Index busy = host ? 1 : 512;
   // A team for each matrix would mostly idle, or fetch its elements one by one.
   const bool crowded = batch > 1 && (is_interleaved(request) || (m * n < 1024 && k < 256));
-  if (!host && sum_bytes <= widest_team_sum && !crowded && !request.in_runs) {
+  if (!host && sum_bytes <= widest_team_sum && !crowded && request.runs == 1) {
     if (std::min(m, n) <= 2 || m * n <= 32) {
       way = GenericWay::dots;
       plan.tile = {1, 1, dot_turns(request)};

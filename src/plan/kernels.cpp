@@ -18,7 +18,7 @@ Kernels portable(bool host, ScalarKind scalar) {
   const Tile panel{tile.m, tile.n, deepest_panel(bytes_of(scalar))};
   const Engine engine = host ? Engine::host_fma : Engine::gpu_fma;
   const int teams = host ? 1 : 2;
-  const Costs streamed = costs_at(host ? 8 : 130, tile, scalar);
+  const Costs streamed = costs_at(host ? 8 : is_single_kind(scalar) ? 130 : 65, tile, scalar);
   Costs blocked = streamed;
   const double per_k = blocked.step[0][0] / tile.k;
   blocked.tile = 16 * per_k;
@@ -35,49 +35,49 @@ void add_wgmma(Kernels& kernels, ScalarKind scalar) {
   int size = 0;
   for (const Tile& real : wgmma_panels) {
     const Tile panel = tile_for(scalar, real);
-    Costs costs = costs_at(426, panel, scalar);
-    costs.tile = 171;
-    costs.start = 7350;
+    Costs costs = costs_at(453, panel, scalar);
+    costs.tile = 151;
+    costs.start = 7240;
     kernels.push_back({Variant::small_k, Engine::wgmma, panel, size++, 3, costs});
   }
   const Tile tile = tile_for(scalar, wgmma_tile);
-  Costs costs = costs_at(399, tile, scalar);
-  costs.tile = 1520;
-  costs.start = 603;
+  Costs costs = costs_at(396, tile, scalar);
+  costs.tile = 1450;
+  costs.start = 583;
   kernels.push_back({Variant::blocked, Engine::wgmma, tile, 0, 1, costs});
 }
 
 Costs dmma_costs(bool streamed, const DmmaTeam& team, ScalarKind scalar) {
   Tile step = dmma_tile(scalar, team);
   if (streamed) step.k /= team.chunks;
-  Costs costs = costs_at(275, step, scalar);
+  Costs costs = costs_at(282, step, scalar);
   // Wide tiles wait for an A along k while they read a B by rows in narrow loads. Narrow ones,
   // which load more of A for their products, lose by an A that lies across.
-  constexpr double wide[2][2] = {{1.26, 1}, {1.56, 1}};
-  constexpr double narrow[2][2] = {{1.18, 1.18}, {1, 1}};
+  constexpr double wide[2][2] = {{1.27, 1}, {1.6, 1}};
+  constexpr double narrow[2][2] = {{1.16, 1.16}, {1, 1}};
   // This one has the registers to load well ahead, and loses little but by an A along k.
-  constexpr double ahead[2][2] = {{1.58, 1}, {1.24, 1.44}};
+  constexpr double ahead[2][2] = {{1.28, 1}, {1.15, 1.3}};
   const bool loads_ahead = !streamed && team.n == 64 && team.chunks == 1;
   const auto& slowdown = loads_ahead ? ahead : team.n > 64 ? wide : narrow;
   for (int i = 0; i < 4; ++i) {
     double& time = costs.step[i / 2][i % 2];
     if (!is_complex_kind(scalar)) time *= slowdown[i / 2][i % 2];
-    time += (loads_ahead ? 46.5 : 168) * (streamed ? 1 : 1 + 0.237 * (team.chunks - 1)) *
-            (is_single_kind(scalar) && i < 2 ? 0.827 : 1);
+    time += (loads_ahead ? 48.1 : 172) * (streamed ? 1 : 1 + 0.225 * (team.chunks - 1)) *
+            (is_single_kind(scalar) && i < 2 ? 0.813 : 1);
   }
-  costs.latency = streamed ? 208 : loads_ahead ? 870 : 826;
-  costs.tile = streamed ? 12.3 : 382;
-  costs.start = streamed ? 2260 : 130;
-  costs.alone = 2.17;
+  costs.latency = streamed ? 190 : loads_ahead ? 940 : 890;
+  costs.tile = streamed ? 13.5 : 526;
+  costs.start = streamed ? 1560 : 264;
+  costs.alone = 2.19;
   if (team.per_multiprocessor == 1) {
     // It keeps the tensor cores busy alone, but no other team works while it starts and stores.
-    costs.alone = 1.32;
-    costs.start = 2310;
-    costs.later_waves = 1.02;
+    costs.alone = 1.31;
+    costs.start = 2320;
+    costs.later_waves = 1.03;
   }
   // Warps write the sectors that they share at different times.
-  costs.unaligned[0] = streamed ? 2.47 : 2.53;
-  costs.unaligned[1] = streamed ? 4.47 : 1.79;
+  costs.unaligned[0] = streamed ? 3.14 : 2.34;
+  costs.unaligned[1] = streamed ? 5.67 : 1.43;
   return costs;
 }
 

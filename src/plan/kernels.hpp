@@ -18,7 +18,7 @@ struct Costs {
   /// Of each tile, and of each team, apart from its steps and its stores.
   double tile = 0, start = 0;
   /// Of launching the kernel that adds slices.
-  double adding = 4690;
+  double adding = 5950;
   /// Factors: for a team with a multiprocessor to itself; for a grid of more than one wave; and for
   /// stores to a C that is not aligned, by whether the plan is swapped.
   double alone = 1, later_waves = 1, unaligned[2] = {1, 1};

@@ -7,12 +7,12 @@ namespace oblong::detail {
 namespace {
 
 // An H100's, in bytes per nanosecond. Other devices are ranked by their arithmetic.
-constexpr double memory_rate = 3210;
-constexpr double workspace_rate = 1080;  // written and read back, mostly in the cache
-constexpr double load_rate = 39.4;       // of one multiprocessor
-constexpr double store_rate = 63.4;      // likewise
+constexpr double memory_rate = 3220;
+constexpr double workspace_rate = 1530;  // written and read back, mostly in the cache
+constexpr double load_rate = 41.9;       // of one multiprocessor
+constexpr double store_rate = 64;        // likewise
 
-constexpr double scattered_element = 1.52;  // in nanoseconds of one multiprocessor
+constexpr double scattered_element = 2.19;  // in nanoseconds of one multiprocessor
 
 double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
 

@@ -32,6 +32,11 @@ inline double real(Index count) { return static_cast<double>(count); }
 /// Of a warp or thread that shares `work` with others.
 inline double turns(double work, double workers) { return std::ceil(work / workers); }
 
+/// The last step of each run may be partly empty.
+inline Index triangle_steps(const Request& request) {
+  return request.runs * ceil_div(request.shape.k / request.runs, triangle_step);
+}
+
 inline double input_elements(const Request& request) {
   const auto& [m, n, k, batch] = request.shape;
   return real(k) * (real(m) * real(request.a_shared ? 1 : batch) +

@@ -146,7 +146,7 @@ void for_each_plan(const Request& request, const Device& device, bool exhaustive
   const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
   const Hardware hardware = declined ? Hardware::gpu : device.hardware;
   for (const Plan& plan : strip_plans(request, device, hardware, exhaustive)) use(plan);
-  if (request.in_runs) return;
+  if (request.runs > 1) return;
   for (const Plan& plan : batch_plans(request, device)) use(plan);
   for (const Kernel& kernel : kernels_for(hardware, request.scalar)) {
     Sizer(kernel, request, false, device).for_each_plan(to_beat, use);
@@ -171,8 +171,10 @@ Request make_generic_request(const Lowered& product) {
   const Input<void>& b = product.b;
   Request request{product.shape, ScalarKind::other, false, a.k_stride == 1, b.k_stride == 1};
   Shape& shape = request.shape;
-  request.in_runs = product.adds_batch;
-  if (request.in_runs) shape = {shape.m, shape.n, shape.k * shape.batch, 1};
+  if (product.adds_batch) {
+    request.runs = shape.batch;
+    shape = {shape.m, shape.n, shape.k * shape.batch, 1};
+  }
   if (shape.batch == 1) return request;
   // The stride along an extent of 1 says nothing.
   const auto is_fastest = [](Index stride, Index extent, Index other, Index last_extent,

@@ -65,8 +65,8 @@ struct Request {
   bool a_along_batch = false, b_along_batch = false, c_along_batch = false;
   /// Whether one matrix serves the whole batch.
   bool a_shared = false, b_shared = false;
-  /// Whether k is both levels of a product that adds its batch.
-  bool in_runs = false;
+  /// More than 1 if k is both levels of a product that adds its batch.
+  Index runs = 1;
   /// Whether C mirrors, and the sums below its diagonal need not be right.
   bool upper_only = false;
   Index most_workspace = most_workspace_bytes;
@@ -114,8 +114,10 @@ struct Plan {
   int crew = 1;
   /// Inner product: whether one strip serves as both A and B.
   bool one_input = false;
+  /// Whether the kernel adds the batch, and takes all of k in one pass.
+  bool in_runs = false;
   /// As in the request. With slices, their sum goes to both triangles.
-  bool in_runs = false, upper_only = false;
+  bool upper_only = false;
   /// Small batch: the matrices that a team takes, and the chunks of k in its ring.
   int matrices = 1, stages = 2;
   BoxOrder a_order{}, b_order{}, c_order{};

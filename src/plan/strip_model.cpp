@@ -10,9 +10,9 @@ namespace {
 
 // A fit to the times of all plans on an H100; see docs/design.md. Times are in nanoseconds, and
 // rates in bytes per nanosecond.
-constexpr double instruction = 7.36;  // of a multiprocessor's tensor cores
-constexpr double plain_copy = 70.2;   // of one element by one thread
-constexpr double last_wave = 0.263;   // the share of a team's time in which the GPU drains
+constexpr double instruction = 6.75;  // of a multiprocessor's tensor cores
+constexpr double plain_copy = 117;    // of one element by one thread
+constexpr double last_wave = 0.265;   // the share of a team's time in which the GPU drains
 
 struct Demands {
   /// Of one team, and of all teams' traffic.
@@ -22,23 +22,23 @@ struct Demands {
 };
 
 Demands of_update(const Plan& plan, const StripTeam& team, const Request& request) {
-  constexpr double memory_rate = 5740;
-  constexpr double start = 1130;
-  constexpr double resident_load = 475;
-  constexpr double strip = 650;
-  constexpr double copy = 7.57;
-  constexpr double store = 10.3;  // in copies
-  constexpr double turn = 146;
-  constexpr double step = 18.6;
-  constexpr double multiply_add = 61.2;
-  constexpr double widening = 0.449;
+  constexpr double memory_rate = 5440;
+  constexpr double start = 1030;
+  constexpr double resident_load = 467;
+  constexpr double strip = 649;
+  constexpr double copy = 8.38;
+  constexpr double store = 7.02;  // in copies
+  constexpr double turn = 139;
+  constexpr double step = 32.9;
+  constexpr double multiply_add = 53.7;
+  constexpr double widening = 0.82;
   // A sector that two teams write counts so many times more, but less if it has just been read.
-  constexpr double shared_sector = 10.7;
-  constexpr double just_read = 0.461;
+  constexpr double shared_sector = 9.57;
+  constexpr double just_read = 0.541;
   // Teams that live longer drift apart, which matters less if A is many streams anyway.
-  constexpr double drift = 0.257;
-  constexpr double many_streams = 0.733;
-  constexpr double cache_rate = 48100;
+  constexpr double drift = 0.204;
+  constexpr double many_streams = 0.745;
+  constexpr double cache_rate = 62700;
   // Unaligned copies pass through the first-level cache, which a fifth team's scratch takes away.
   constexpr double crowding = 1.42;
 
@@ -80,18 +80,18 @@ Demands of_update(const Plan& plan, const StripTeam& team, const Request& reques
 }
 
 Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request& request) {
-  constexpr double memory_rate = 4110;
-  constexpr double start = 2530;
-  constexpr double finish = 358;
-  constexpr double strip = 3380;
-  constexpr double copy = 2.54;
-  constexpr double turn = 249;
-  constexpr double product = 45.6;
-  constexpr double multiply_add = 2.29;
-  constexpr double single = 0.239;
-  constexpr double signs = 1.59;
+  constexpr double memory_rate = 4600;
+  constexpr double start = 2710;
+  constexpr double finish = 177;
+  constexpr double strip = 3970;
+  constexpr double copy = 2.31;
+  constexpr double turn = 211;
+  constexpr double product = 9.24;
+  constexpr double multiply_add = 1.92;
+  constexpr double single = 0.252;
+  constexpr double signs = 1.67;
   // Each run of neighbours in memory costs so many bytes more.
-  constexpr double per_run = 37.4;
+  constexpr double per_run = 30.1;
 
   const double m = real(request.shape.m);
   const double n = real(request.shape.n);
@@ -130,14 +130,24 @@ Demands of_inner_product(const Plan& plan, const StripTeam& team, const Request&
           down * across * plan.slices * strips * steps * per_step};
 }
 
+Demands of_triangle(const Plan& plan, const StripTeam& team, const Request& request) {
+  constexpr double memory_rate = 3530;
+  constexpr double start = 3800;
+  constexpr double step = 1570;
+
+  const double steps = turns(real(triangle_steps(request)), plan.slices * (team.threads / 32.0));
+  const double bytes = real(request.shape.m) * real(request.shape.k) * bytes_of(request.scalar);
+  return {start + steps * step * team.size / 64, bytes / memory_rate, 0};
+}
+
 Demands of_vectors(const Plan& plan, const Request& request, const Device& device) {
-  constexpr double memory_rate = 4600;
-  constexpr double load_rate = 89.4;  // of one multiprocessor
-  constexpr double start = 1050;
-  constexpr double finish = 9.01;
-  constexpr double round = 766;
-  constexpr double column = 267;
-  constexpr double per_run = 32.6;
+  constexpr double memory_rate = 4770;
+  constexpr double load_rate = 61.7;  // of one multiprocessor
+  constexpr double start = 1390;
+  constexpr double finish = 19;
+  constexpr double round = 120;
+  constexpr double column = 413;
+  constexpr double per_run = 56.5;
 
   const double bytes = bytes_of(request.scalar);
   const double rows = real(request.shape.m) / turns(real(request.shape.m), plan.tile.m);
@@ -152,6 +162,14 @@ Demands of_vectors(const Plan& plan, const Request& request, const Device& devic
   return {start + finish * plan.crew * plan.tile.n +
               turns(plan.slice_k, plan.tile.k) * (round + column * sums),
           overlapped(memory, loading), 0};
+}
+
+Demands demands_of(const Plan& plan, const StripTeam& team, const Request& request,
+                   const Device& device) {
+  if (plan.variant == Variant::vectors) return of_vectors(plan, request, device);
+  if (plan.variant == Variant::update) return of_update(plan, team, request);
+  const bool triangle = plan.engine == Engine::dmma && plan.size >= first_triangle;
+  return (triangle ? of_triangle : of_inner_product)(plan, team, request);
 }
 
 // A host thread does one thing after another, and has no neighbours to wait for.
@@ -178,9 +196,7 @@ double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Reque
                             const Device& device) {
   const double scatter = scatter_nanoseconds(request, device);
   if (plan.engine == Engine::host_fma) return on_host(plan, team, request, device) + scatter;
-  const Demands demands = plan.variant == Variant::vectors  ? of_vectors(plan, request, device)
-                          : plan.variant == Variant::update ? of_update(plan, team, request)
-                                                            : of_inner_product(plan, team, request);
+  const Demands demands = demands_of(plan, team, request, device);
   const double batch = real(request.shape.batch);
   const double waves = real(plan.teams) / device.multiprocessors / team.per_multiprocessor;
   const double tensor_cores = batch * demands.instructions * instruction / device.multiprocessors;

@@ -33,14 +33,14 @@ class Lister {
         slice_bytes_(slice_bytes(request)) {
     blank_.engine = engine;
     blank_.swapped = swapped;
-    blank_.in_runs = request.in_runs;
+    blank_.in_runs = request.runs > 1;
     blank_.upper_only = request.upper_only;
   }
 
   template <std::size_t Sizes>
   void list_updates(const StripTeam (&teams)[Sizes]) const {
     const auto& [m, n, k, batch] = request_.shape;
-    if ((m < 16 && m < n) || request_.in_runs) return;
+    if ((m < 16 && m < n) || blank_.in_runs) return;
     const int widest = widest_update(dmma_, request_.scalar);
     for (int size = 0; size < static_cast<int>(Sizes); ++size) {
       const int depth = teams[size].size;
@@ -53,7 +53,7 @@ class Lister {
   template <std::size_t Sizes>
   void list_inner_products(const StripTeam (&teams)[Sizes]) const {
     const auto& [m, n, k, batch] = request_.shape;
-    if (request_.in_runs ? blank_.swapped : blank_.swapped ? m <= n : m < n) return;
+    if (blank_.in_runs ? blank_.swapped : blank_.swapped ? m <= n : m < n) return;
     for (int size = 0; size < static_cast<int>(Sizes); ++size) {
       const Tile largest = largest_inner_tile(dmma_, request_.scalar, teams[size]);
       // One warp of the next size takes such a C whole, and reads each strip only once.
@@ -64,17 +64,40 @@ class Lister {
       plan.size = size;
       plan.tile = {even_width(m, largest.m), even_width(n, largest.n), 0};
       // So that each tile is on the diagonal or wholly off it.
-      if (request_.in_runs) plan.tile.n = even_width(n, largest.m);
-      plan.one_input = (request_.in_runs ? request_.upper_only : request_.one_input) &&
+      if (blank_.in_runs) plan.tile.n = even_width(n, largest.m);
+      plan.one_input = (blank_.in_runs ? request_.upper_only : request_.one_input) &&
                        plan.tile.m == m && plan.tile.n == n;
       plan.tile.k = strip_length(dmma_, cells_, plan.tile.m, plan.one_input ? 0 : plan.tile.n);
       list_slices(plan, teams[size]);
     }
   }
 
+  void list_triangle() const {
+    const auto& [m, n, k, batch] = request_.shape;
+    if (!request_.upper_only || blank_.swapped || request_.scalar != ScalarKind::float64 ||
+        m <= 32 || m > triangle_teams[1].size)
+      return;
+    const Index steps = triangle_steps(request_);
+    if (steps > most_teams) return;
+    Plan plan = blank_;
+    plan.variant = Variant::inner_product;
+    const int size = m > triangle_teams[0].size ? 1 : 0;
+    plan.size = first_triangle + size;
+    plan.tile = {static_cast<int>(m), static_cast<int>(n), triangle_step};
+    plan.one_input = plan.in_runs = true;
+    const Index most_slices =
+        std::clamp<Index>(request_.most_workspace / slice_bytes_, 1, device_.multiprocessors);
+    for (const Index slices : {Index{1}, std::min(most_slices, ceil_div(steps, 16))}) {
+      plan.slices = static_cast<int>(slices);
+      plan.slice_k = static_cast<int>(std::min(ceil_div(k, slices), longest_slice));
+      plan.workspace_bytes = slices > 1 ? slices * slice_bytes_ : 0;
+      offer(plan, triangle_teams[size], slices);
+    }
+  }
+
   void list_vectors() const {
     const auto& [m, n, k, batch] = request_.shape;
-    if (request_.in_runs || request_.in_place || (blank_.swapped ? m <= n : m < n)) return;
+    if (blank_.in_runs || request_.in_place || (blank_.swapped ? m <= n : m < n)) return;
     Plan plan = blank_;
     plan.variant = Variant::vectors;
     plan.size = n > 1 ? 1 : 0;
@@ -163,6 +186,7 @@ std::vector<Plan> strip_plans(const Request& request, const Device& device, Hard
       const Lister hopper(request, device, Engine::dmma, swapped, plans);
       hopper.list_updates(dmma_update_teams);
       hopper.list_inner_products(dmma_inner_teams);
+      hopper.list_triangle();
       // An instruction of the tensor cores would be nearly all padding.
       if (request.shape.k <= 2) portable.list_updates(fma_update_teams);
     } else {

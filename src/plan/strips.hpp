@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 
 #include "plan/tiles.hpp"
 
@@ -20,6 +21,13 @@ inline constexpr StripTeam fma_inner_teams[] = {{256, 4, 2}, {256, 3, 4}};
 inline constexpr StripTeam dmma_update_teams[] = {
     {256, 4, 8}, {128, 4, 16}, {128, 4, 32}, {128, 4, 64}, {128, 5, 32}};
 inline constexpr StripTeam dmma_inner_teams[] = {{256, 4, 16}, {128, 4, 32}};
+
+/// The inner product that keeps a Gram matrix's whole triangle in each warp. The size is the widest
+/// side, and plans number these teams after the others.
+inline constexpr StripTeam triangle_teams[] = {{256, 1, 48}, {256, 1, 64}};
+inline constexpr int first_triangle = std::size(dmma_inner_teams);
+/// The values of k that such a warp takes at a time.
+inline constexpr int triangle_step = 8;
 
 /// The variant for one or two vectors has no strips, but is split as an inner product is.
 /// The size is the columns of C that a team takes, and a thread sums `vector_rows` of each.

@@ -30,13 +30,18 @@ inline std::vector<std::pair<Index, Plan>> plan_each_kernel(ScalarKind scalar, D
   for (const bool tensor_cores : {false, true}) {
     Request request{{1, 1, 1, 1}, scalar, tensor_cores};
     add(request);
-    request.in_runs = true;
+    request.runs = 2;
     add(request);
     // An update's kernel is listed only for a k that needs its depth.
     for (const StripTeam& team : dmma_update_teams)
       add({{1, 1, team.size, 1}, scalar, tensor_cores});
   }
   add({{1, 1, 1, 2}, scalar});
+  for (const StripTeam& team : triangle_teams) {
+    Request gram{{team.size, team.size, 1, 1}, scalar};
+    gram.upper_only = true;
+    add(gram);
+  }
   for (const StripTeam& team : vector_teams) add({{team.size, team.size, 1, 1}, scalar});
   constexpr Index deep = 4096;
   device.multiprocessors = 128;

@@ -9,18 +9,17 @@ namespace {
 
 // Planning takes about as long as a launch, and solvers repeat their shapes.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 9>;
+  using Key = std::array<Index, 10>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
   };
   thread_local std::array<Entry, 31> entries{};
   Index flags = 0;
-  for (const bool flag :
-       {request.tensor_cores, request.a_along_k, request.b_along_k, request.c_aligned,
-        request.c_down, request.one_input, request.in_place, request.a_along_batch,
-        request.b_along_batch, request.c_along_batch, request.a_shared, request.b_shared,
-        request.in_runs, request.upper_only}) {
+  for (const bool flag : {request.tensor_cores, request.a_along_k, request.b_along_k,
+                          request.c_aligned, request.c_down, request.one_input, request.in_place,
+                          request.a_along_batch, request.b_along_batch, request.c_along_batch,
+                          request.a_shared, request.b_shared, request.upper_only}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const Shape& shape = request.shape;
@@ -28,6 +27,7 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 shape.n,
                 shape.k,
                 shape.batch,
+                request.runs,
                 static_cast<Index>(request.scalar),
                 flags,
                 request.most_workspace,

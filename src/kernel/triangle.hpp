@@ -1,0 +1,153 @@
+// The inner product for a Gram matrix of doubles that is 33 to 64 wide. Each warp sums the whole
+// upper triangle on the tensor cores, so an element goes from memory straight to one register. One
+// team fills a multiprocessor, which leaves a quarter of the slices that strips would.
+#pragma once
+
+#include "arch/dmma.hpp"
+#include "plan/plan.hpp"
+#include "plan/strips.hpp"
+#include "tile/epilogue.hpp"
+
+namespace oblong::detail {
+
+/// As in InnerProductOfRuns, the problem's batch is the second level of k, and each slice writes a
+/// matrix of C's batch of its own. B is A, and nothing is written below the diagonal.
+template <int Size>
+class Triangle {
+  static constexpr StripTeam size = triangle_teams[Size];
+  static constexpr int warps = size.threads / warp_size;
+  static constexpr int groups = size.size / 8;              // of eight lines
+  static constexpr int blocks = groups * (groups + 2) / 4;  // of 16 x 8, that reach the diagonal
+
+ public:
+  static constexpr int threads = size.threads;
+  static constexpr int teams_per_multiprocessor = size.per_multiprocessor;
+  /// Two sums of each lane, for each warp that writes and each warp that adds.
+  struct Scratch {
+    Bundle<double, 2> pairs[warps][warps][warp_size];
+  };
+
+  Triangle(const Problem<double>& problem, const Plan& plan)
+      : problem_(problem),
+        steps_per_run_(static_cast<unsigned>(ceil_div(problem.shape.k, triangle_step))),
+        steps_(static_cast<unsigned>(steps_per_run_ * problem.shape.batch)),
+        pace_(plan.slices * warps) {}
+
+  template <class Member>
+  OBLONG_DEVICE void operator()(const Member& team) const {
+    const int warp = warp_of(team.team_rank());
+    const int lane = lane_of(team.team_rank());
+    const Input<double>& a = problem_.a;
+    const double* first = a.data + lane / 4 * a.line_stride + lane % 4 * a.k_stride;
+    double sums[blocks][4] = {};
+    // All warps of the grid take turns at the steps, so that they read neighbours at one time.
+    OBLONG_NO_UNROLL
+    for (unsigned step = team.league_rank() * warps + warp; step < steps_; step += 2 * pace_) {
+      const Step one = read(first, step, lane);
+      const Step other = read(first, step + pace_, lane);
+      add(sums, one);
+      if (step + pace_ < steps_) add(sums, other);
+    }
+    finish(team, sums, warp, lane);
+  }
+
+ private:
+  /// Lane 4g + t holds line g of each group, at values t and t + 4 of k. Beyond the edges it holds
+  /// 0.
+  struct Step {
+    double at[2][groups];
+  };
+
+  [[nodiscard]] OBLONG_DEVICE Step read(const double* from, unsigned step, int lane) const {
+    const Input<double>& a = problem_.a;
+    const unsigned run = step / steps_per_run_;
+    const Index k = Index{step - run * steps_per_run_} * triangle_step;
+    from += run * a.batch_stride + k * a.k_stride;
+    const int depth =
+        step < steps_ ? static_cast<int>(lesser<Index>(problem_.shape.k - k, triangle_step)) : 0;
+    const int lines = static_cast<int>(problem_.shape.m) - lane / 4;
+    const int wanted[2] = {lane % 4 < depth ? lines : 0, lane % 4 + 4 < depth ? lines : 0};
+    Step values{};
+    OBLONG_UNROLL
+    for (int group = 0; group < groups; ++group, from = opaque(from + 8 * a.line_stride)) {
+      OBLONG_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        if (8 * group < wanted[half])
+          values.at[half][group] = read_only_bundle<1>(from + 4 * half * a.k_stride).at[0];
+      }
+    }
+    return values;
+  }
+
+  // The instruction for four values of k takes both operands where they lie. That for eight would
+  // need copies, for which there are no registers.
+  OBLONG_DEVICE static void add(double (&sums)[blocks][4], const Step& step) {
+    OBLONG_UNROLL
+    for (const auto& x : step.at) {
+      OBLONG_UNROLL
+      for (int col = 0; col < groups; ++col) {
+        OBLONG_UNROLL
+        for (int block = 0; block < blocks; ++block) {
+          const Groups at = groups_of(block);
+          if (at.col == col) half_dmma(sums[block], x[at.row], x[at.row + 1], x[col]);
+        }
+      }
+    }
+  }
+
+  struct Groups {
+    int row, col;
+  };
+
+  /// Blocks are numbered along their rows, from the diagonal on.
+  OBLONG_DEVICE static Groups groups_of(int block) {
+    Groups first{0, block};
+    OBLONG_UNROLL
+    for (int row = 2; row < groups; row += 2) {
+      if (first.col >= groups) first = {row, first.col - groups + row};
+    }
+    return first;
+  }
+
+  // Scratch holds a few blocks of all warps at a time, and each warp adds up half a block.
+  template <class Member>
+  OBLONG_DEVICE void finish(const Member& team, const double (&sums)[blocks][4], int warp,
+                            int lane) const {
+    auto& pairs = team_scratch<Scratch>(team).pairs;
+    const Output<double>& c = problem_.c;
+    double* slice = c.data + team.league_rank() * c.batch_stride;
+    static_assert(blocks % (warps / 2) == 0);
+    OBLONG_NO_UNROLL
+    for (int first = 0; first < blocks; first += warps / 2) {
+      team.team_barrier();
+      OBLONG_UNROLL
+      for (int half = 0; half < 2 * blocks; ++half) {
+        const double* mine = &sums[half / 2][half % 2 * 2];
+        if (half / warps * warps == 2 * first)
+          pairs[warp][half % warps][lane] = {{mine[0], mine[1]}};
+      }
+      team.team_barrier();
+      const Groups block = groups_of(first + warp / 2);
+      const int row = 8 * (block.row + warp % 2) + lane / 4;
+      double totals[2] = {};
+      OBLONG_UNROLL
+      for (const auto& written : pairs) {
+        const Bundle<double, 2> pair = written[warp][lane];
+        totals[0] += pair.at[0];
+        totals[1] += pair.at[1];
+      }
+      OBLONG_NO_UNROLL
+      for (int i = 0; i < 2; ++i) {
+        const int col = 8 * block.col + lane % 4 * 2 + i;
+        if (row > col || col >= problem_.shape.n) continue;
+        finish_element(slice[row * c.row_stride + col * c.col_stride], problem_.alpha,
+                       i == 0 ? totals[0] : totals[1], problem_.beta);
+      }
+    }
+  }
+
+  Problem<double> problem_;
+  unsigned steps_per_run_, steps_, pace_;
+};
+
+}  // namespace oblong::detail
