@@ -92,8 +92,9 @@ void add_modes(std::vector<Shape>& shapes) {
         const auto power = [side = side](int count) { return std::llround(std::pow(side, count)); };
         const int faster = layout == "left" ? mode : rank - 1 - mode;
         shapes.push_back(mode_of(call, layout, power(faster), side, power(rank - 1 - faster)));
-        shapes.back().name =
-            call + "_" + std::to_string(side) + "_" + layout + "_" + std::to_string(mode);
+        std::string& name = shapes.back().name = call;
+        for (const std::string& part : {std::to_string(side), layout, std::to_string(mode)})
+          name += "_" + part;
       }
     }
   }

@@ -161,7 +161,10 @@ TEST(Planner, AWideGramMatrixOfDoublesStaysInRegisters) {
     return plan.variant == Variant::inner_product && plan.size >= first_triangle;
   };
   for (const Index width : {33, 47, 57, 64}) EXPECT_TRUE(stays(width, 40003, 1)) << width;
+  // The unit tests of mode_gram reach each of its ways to read with these.
   EXPECT_TRUE(stays(59, 61, 300));
+  EXPECT_TRUE(stays(45, 60, 400));
+  EXPECT_TRUE(stays(52, 30001, 1));
   EXPECT_TRUE(stays(64, 64, 4096));
   EXPECT_FALSE(stays(64, 2, 1000000)) << "steps would be mostly empty";
 }

@@ -113,7 +113,9 @@ TEST_P(Tensors, ModeGramTakesRunsOfAnyLength) {
                                  {2999, 2, 3},
                                  {301, 20, 4},
                                  {17, 131, 5},
-                                 {61, 59, 300}}) {
+                                 {61, 59, 300},
+                                 {60, 45, 400},
+                                 {1, 52, 30001}}) {
     const Tensor x = integers(extents, {0, 1, 2}, 1);
     const Tensor g = integers({extents[1], extents[1]}, {0, 1}, 2);
     const Tensor expected = plain_mode_gram(1, 2, x, -3, g);

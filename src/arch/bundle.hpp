@@ -60,6 +60,21 @@ OBLONG_DEVICE BundleOf<Count, Scalar> read_only_bundle(const Scalar* from) {
   return bundle;
 }
 
+/// As read_only_bundle, past the first-level cache. For sectors that no other load reads.
+template <int Count>
+OBLONG_DEVICE Bundle<double, Count> read_past_cache(const double* from) {
+  Bundle<double, Count> bundle;
+  auto& at = bundle.at;
+  if constexpr (Count == 1) {
+    asm volatile("ld.global.nc.L1::no_allocate.L2::256B.f64 %0, [%1];" : "=d"(at[0]) : "l"(from));
+  } else {
+    asm volatile("ld.global.nc.L1::no_allocate.L2::256B.v2.f64 {%0,%1}, [%2];"
+                 : "=d"(at[0]), "=d"(at[1])
+                 : "l"(from));
+  }
+  return bundle;
+}
+
 /// Stores a result that this kernel will not read, so that it does not push inputs out of the
 /// cache.
 template <class Real, int Count>

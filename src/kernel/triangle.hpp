@@ -31,33 +31,67 @@ class Triangle {
       : problem_(problem),
         steps_per_run_(static_cast<unsigned>(ceil_div(problem.shape.k, triangle_step))),
         steps_(static_cast<unsigned>(steps_per_run_ * problem.shape.batch)),
-        pace_(plan.slices * warps) {}
+        pace_(plan.slices * warps),
+        access_(access_to(problem)) {}
 
   template <class Member>
   OBLONG_DEVICE void operator()(const Member& team) const {
     const int warp = warp_of(team.team_rank());
     const int lane = lane_of(team.team_rank());
-    const Input<double>& a = problem_.a;
-    const double* first = a.data + lane / 4 * a.line_stride + lane % 4 * a.k_stride;
+    const unsigned step = team.league_rank() * warps + warp;
     double sums[blocks][4] = {};
-    // All warps of the grid take turns at the steps, so that they read neighbours at one time.
-    OBLONG_NO_UNROLL
-    for (unsigned step = team.league_rank() * warps + warp; step < steps_; step += 2 * pace_) {
-      const Step one = read(first, step, lane);
-      const Step other = read(first, step + pace_, lane);
-      add(sums, one);
-      if (step + pace_ < steps_) add(sums, other);
+    if (access_ == Access::pairs_along_k) {
+      add_steps<Access::pairs_along_k>(sums, step, lane);
+    } else if (access_ == Access::sectors_across) {
+      add_steps<Access::sectors_across>(sums, step, lane);
+    } else {
+      add_steps<Access::any>(sums, step, lane);
     }
     finish(team, sums, warp, lane);
   }
 
  private:
-  /// Lane 4g + t holds line g of each group, at values t and t + 4 of k. Beyond the edges it holds
-  /// 0.
+  enum class Access { any, sectors_across, pairs_along_k };
+
+  static Access access_to(const Problem<double>& problem) {
+    const Input<double>& a = problem.a;
+    const auto starts_sectors = [&](Index stride) {
+      const auto offsets = static_cast<std::uintptr_t>(stride | a.batch_stride) * sizeof(double);
+      return (reinterpret_cast<std::uintptr_t>(a.data) | offsets) % sector_bytes == 0;
+    };
+    if (a.k_stride == 1 && problem.shape.k % 2 == 0 && starts_sectors(a.line_stride))
+      return Access::pairs_along_k;
+    return a.line_stride == 1 && starts_sectors(a.k_stride) ? Access::sectors_across : Access::any;
+  }
+
+  /// Lane 4g + t holds line g of each group, at values t and t + 4 of k, or in pairs at 2t and
+  /// 2t + 1. Beyond the edges it holds 0.
   struct Step {
     double at[2][groups];
   };
 
+  // All warps of the grid take turns at the steps, so that they read neighbours at one time.
+  template <Access How>
+  OBLONG_DEVICE void add_steps(double (&sums)[blocks][4], unsigned step, int lane) const {
+    const Input<double>& a = problem_.a;
+    const double* first = a.data + lane / 4 * a.line_stride + first_k<How>(lane) * a.k_stride;
+    Step one = read<How>(first, step, lane);
+    OBLONG_NO_UNROLL
+    while (step < steps_) {
+      const Step other = read<How>(first, step += pace_, lane);
+      add(sums, one);
+      if (step >= steps_) break;
+      one = read<How>(first, step += pace_, lane);
+      add(sums, other);
+    }
+  }
+
+  template <Access How>
+  OBLONG_DEVICE static int first_k(int lane) {
+    return lane % 4 * (How == Access::pairs_along_k ? 2 : 1);
+  }
+
+  template <Access How>
   [[nodiscard]] OBLONG_DEVICE Step read(const double* from, unsigned step, int lane) const {
     const Input<double>& a = problem_.a;
     const unsigned run = step / steps_per_run_;
@@ -66,14 +100,25 @@ class Triangle {
     const int depth =
         step < steps_ ? static_cast<int>(lesser<Index>(problem_.shape.k - k, triangle_step)) : 0;
     const int lines = static_cast<int>(problem_.shape.m) - lane / 4;
-    const int wanted[2] = {lane % 4 < depth ? lines : 0, lane % 4 + 4 < depth ? lines : 0};
+    const int wanted[2] = {first_k<How>(lane) < depth ? lines : 0,
+                           lane % 4 + 4 < depth ? lines : 0};
     Step values{};
     OBLONG_UNROLL
     for (int group = 0; group < groups; ++group, from = opaque(from + 8 * a.line_stride)) {
-      OBLONG_UNROLL
-      for (int half = 0; half < 2; ++half) {
-        if (8 * group < wanted[half])
-          values.at[half][group] = read_only_bundle<1>(from + 4 * half * a.k_stride).at[0];
+      if constexpr (How == Access::pairs_along_k) {
+        if (8 * group >= wanted[0]) continue;
+        const Bundle<double, 2> pair = read_past_cache<2>(from);
+        values.at[0][group] = pair.at[0];
+        values.at[1][group] = pair.at[1];
+      } else {
+        OBLONG_UNROLL
+        for (int half = 0; half < 2; ++half) {
+          if (8 * group >= wanted[half]) continue;
+          const double* element = from + 4 * half * a.k_stride;
+          values.at[half][group] =
+              (How == Access::any ? read_only_bundle<1>(element) : read_past_cache<1>(element))
+                  .at[0];
+        }
       }
     }
     return values;
@@ -148,6 +193,7 @@ class Triangle {
 
   Problem<double> problem_;
   unsigned steps_per_run_, steps_, pace_;
+  Access access_;
 };
 
 }  // namespace oblong::detail

@@ -87,9 +87,10 @@ class Vectors {
       for (int i = 0; i < rows * cols; ++i) {
         Scalar sum{};
         OBLONG_UNROLL
-        for (int p = 0; p < depth; ++p)
+        for (int p = 0; p < depth; ++p) {
           multiply_add(sum, conjugate_if(a.conjugate, x[p][i / cols]),
                        conjugate_if(b.conjugate, y[p][i % cols]));
+        }
         totals[i / cols][i % cols] += convert<Total<Scalar>>(sum);
       }
     }

@@ -38,9 +38,10 @@ void number_threads(Schedule& schedule, bool has_tiles) {
     entry->first_thread = schedule.threads;
     schedule.threads += entry < squares ? parts * generic_threads : parts;
     if (entry < squares) schedule.tile_teams += parts;
-    if (schedule.threads / generic_threads >= std::numeric_limits<int>::max())
+    if (schedule.threads / generic_threads >= std::numeric_limits<int>::max()) {
       throw Error(
           "oblong::VariableBatch: the products have more tiles than one launch can number.");
+    }
     while (static_cast<Index>(schedule.team_entries.size()) * generic_threads < schedule.threads)
       schedule.team_entries.push_back(entry - entries.begin());
   }

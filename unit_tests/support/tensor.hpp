@@ -16,7 +16,7 @@ using Indices = std::vector<Index>;
 struct Tensor {
   /// `order` lists the indices from the fastest on. Each leaves its `gaps` cells free, and the
   /// first element is `late`.
-  Tensor(Indices extents, const Indices& order, const Indices& gaps = {}, Index late = 0);
+  Tensor(Indices all, const Indices& order, const Indices& gaps = {}, Index late = 0);
 
   Value& operator()(const Indices& at) { return memory.cells[cell_of(at)]; }
   Value operator()(const Indices& at) const { return memory.cells[cell_of(at)]; }

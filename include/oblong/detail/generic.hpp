@@ -74,9 +74,10 @@ struct Generic {
     p.a.data = static_cast<const A*>(p.a.data) + matrix * p.a.batch_stride;
     p.b.data = static_cast<const B*>(p.b.data) + matrix * p.b.batch_stride;
     p.c.data = static_cast<C*>(p.c.data) + matrix * p.c.batch_stride;
-    if (job.slices > 1)
+    if (job.slices > 1) {
       one.job.workspace =
           static_cast<Sum*>(job.workspace) + matrix * job.slices * p.shape.m * p.shape.n;
+    }
     return one;
   }
 

@@ -45,9 +45,10 @@ struct LocalProduct {
         for (int i = 0; i < Side * Side; ++i) multiply_add(sums[i], x[i / Side], y[i % Side]);
       }
       OBLONG_UNROLL
-      for (int i = 0; i < Side * Side; ++i)
+      for (int i = 0; i < Side * Side; ++i) {
         totals[i] =
             in_runs ? totals[i] + convert<Total<Sum>>(sums[i]) : convert<Total<Sum>>(sums[i]);
+      }
       if (!in_runs) break;
     }
     OBLONG_UNROLL
