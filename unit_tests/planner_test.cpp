@@ -230,13 +230,15 @@ TEST(Planner, ItsShortCutsLoseNoBetterPlan) {
     return 1 + static_cast<Index>(random() % (std::uint64_t{2} << random() % 16));
   };
   for (int trial = 0; trial < 2000 && !HasFailure(); ++trial) {
-    Request any = request(extent(), extent(), extent(), static_cast<ScalarKind>(trial % 4));
+    Request any{{extent(), extent(), extent(), 1}, static_cast<ScalarKind>(trial % 4)};
     any.a_along_k = random() % 2 == 0;
     any.b_along_k = random() % 2 == 0;
     const double chosen = make_plan(any, h100)->nanoseconds;
     for (const Plan& other : all_plans(any, h100)) {
-      // The model was fitted to one or two vectors only.
-      if (other.variant == Variant::vectors && std::min(any.shape.m, any.shape.n) > 2) continue;
+      // Two rules overrule the model: at most two vectors, and no tile of twice C's width.
+      const Index width = other.swapped ? any.shape.m : any.shape.n;
+      if (other.variant == Variant::vectors && width > 2) continue;
+      if (other.engine == Engine::dmma && other.tile.n > 32 && other.tile.n >= 2 * width) continue;
       EXPECT_LE(chosen, other.nanoseconds) << trial;
     }
   }

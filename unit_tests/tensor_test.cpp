@@ -116,6 +116,9 @@ TEST_P(Tensors, ModeGramTakesRunsOfAnyLength) {
                                  {61, 59, 300},
                                  {60, 45, 400},
                                  {1, 52, 30001}}) {
+    // The last three are slow, and are for a kernel that only double has.
+    if (extents[0] * extents[1] * extents[2] > 1000000 && GetParam() != ScalarKind::float64)
+      continue;
     const Tensor x = integers(extents, {0, 1, 2}, 1);
     const Tensor g = integers({extents[1], extents[1]}, {0, 1}, 2);
     const Tensor expected = plain_mode_gram(1, 2, x, -3, g);
