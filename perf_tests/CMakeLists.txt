@@ -26,9 +26,10 @@ target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
 
 add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_batched.cpp
-                                       kokkos_kernels.cpp machine.cpp measure.cpp operands.cpp
-                                       our_call.cpp overhead.cpp)
-# For the instruction whose peak rate it measures.
+                                       kokkos_kernels.cpp machine.cpp measure.cpp openblas.cpp
+                                       operands.cpp our_call.cpp overhead.cpp)
+# For the instructions whose peak rates it measures.
+oblong_add_simd_objects(oblong_bench_kokkos vector_rate.cpp)
 target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
 
@@ -44,6 +45,16 @@ endif()
 if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   find_package(CUDAToolkit REQUIRED)
   target_link_libraries(oblong_bench_kokkos PRIVATE CUDA::cublas)
+elseif(NOT OBLONG_KOKKOS_DEVICES MATCHES "HIP|SYCL")
+  find_package(OpenBLAS CONFIG QUIET)
+  if(OpenBLAS_FOUND)
+    target_link_libraries(oblong_bench_kokkos PRIVATE ${OpenBLAS_LIBRARIES})
+    target_include_directories(oblong_bench_kokkos SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
+    target_compile_definitions(oblong_bench_kokkos PRIVATE OBLONG_HAS_OPENBLAS)
+  else()
+    message(STATUS "oblong: no OpenBLAS, so oblong_bench runs without that peer. Set OpenBLAS_ROOT "
+                   "to add it.")
+  endif()
 endif()
 
 add_executable(oblong_bench main.cpp)

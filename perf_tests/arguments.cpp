@@ -46,7 +46,8 @@ Arguments parse_arguments(int argc, char** argv) {
     (for_kokkos ? arguments.for_kokkos : ours).push_back(argv[i]);
   }
 
-  CLI::App app{"Checks and times oblong::gemm beside KokkosBlas::gemm and cuBLAS.", "oblong_bench"};
+  CLI::App app{"Checks and times oblong::gemm beside KokkosBlas::gemm, cuBLAS and OpenBLAS.",
+               "oblong_bench"};
   app.footer(
       "Without a suite or a shape, the headline suite runs; on a host back end it is shrunk.\n"
       "Arguments that start with --kokkos- go to Kokkos.\n"
@@ -54,7 +55,7 @@ Arguments parse_arguments(int argc, char** argv) {
   app.set_version_flag("--version", OBLONG_VERSION);
   std::vector<std::string> suites;
   std::string path;
-  std::vector<std::string> peers{"kokkos_kernels", "cublas"};
+  std::vector<std::string> peers{"kokkos_kernels", "cublas", "openblas"};
   ShapeCells cells;
   CLI::Option* suite_option =
       app.add_option("--suite", suites, "Suites to run, such as headline,ragged")->delimiter(',');
@@ -64,7 +65,7 @@ Arguments parse_arguments(int argc, char** argv) {
       app.add_option("--csv", arguments.csv_path, "Save the results here")->type_name("FILE");
   app.add_option("--peers", peers, "The peers to run; by default all that were built in")
       ->delimiter(',')
-      ->check(CLI::IsMember({"kokkos_kernels", "cublas", "none"}));
+      ->check(CLI::IsMember({"kokkos_kernels", "cublas", "openblas", "none"}));
   app.add_flag_callback(
       "--no-tensor-cores", [&] { arguments.settings.tensor_cores = false; },
       "Run oblong with Options::tensor_cores = false");
@@ -81,6 +82,7 @@ Arguments parse_arguments(int argc, char** argv) {
 
   arguments.settings.kokkos_kernels = std::count(peers.begin(), peers.end(), "kokkos_kernels") > 0;
   arguments.settings.cublas = std::count(peers.begin(), peers.end(), "cublas") > 0;
+  arguments.settings.openblas = std::count(peers.begin(), peers.end(), "openblas") > 0;
   if (*one_shape) {
     arguments.shapes = {parse_shape(cells)};
     return arguments;

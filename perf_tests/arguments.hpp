@@ -13,6 +13,7 @@ struct Settings {
   bool tensor_cores = true;
   bool kokkos_kernels = true;
   bool cublas = true;
+  bool openblas = true;
 };
 
 struct Arguments {

@@ -40,7 +40,8 @@ double time_calls(const Call& call, int calls) {
 
 }  // namespace
 
-Clock device_clock() { return {time_calls, on_host ? 0 : 0.015}; }
+// A CPU's times scatter more, so slower calls are repeated too.
+Clock device_clock() { return on_host ? Clock{time_calls, 0, 0.5} : Clock{time_calls, 0.015}; }
 
 Call fastest_of(const std::vector<Call>& calls) {
   Call best;

@@ -4,9 +4,11 @@
 #include <limits>
 #include <oblong/explain.hpp>
 
+#include "arch/processor.hpp"
 #include "clock.hpp"
 #include "host.hpp"
 #include "peers.hpp"
+#include "vector_rate.hpp"
 #ifdef KOKKOS_ENABLE_CUDA
 #include "arch/dmma.hpp"
 #endif
@@ -110,6 +112,23 @@ double measure_rate() {
   return items * Kernel::operations / seconds;
 }
 
+template <class Real>
+double measure_vector_rate(detail::Simd simd) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const int items = thread_count() * 1024;
+  const Kokkos::View<Real*, Host> results("peak rate", items);
+  const auto work = [&](int item) {
+    detail::with_simd(simd, [&](auto vectors) {
+      results(item) = multiply_and_add<decltype(vectors)::value, Real>(0.999F);
+    });
+  };
+  const double seconds = time_alone([&] {
+    Kokkos::parallel_for("oblong_bench::peak_rate", Kokkos::RangePolicy<Host>(0, items), work);
+  });
+  const double bytes = detail::simd_sizes[static_cast<int>(simd)].vector_bytes;
+  return 2.0 * items * vector_multiply_adds * bytes / sizeof(Real) / seconds;
+}
+
 // Asks of each tuned scalar, since the build may have left some to the generic kernel.
 template <class... Scalars>
 Explanation best_of(const Options& options) {
@@ -138,10 +157,19 @@ Machine measure_machine(const Settings& settings) {
   }
   machine.kokkos_version = version_text(KOKKOS_VERSION);
   if (settings.cublas) machine.cublas_version = cublas_version();
+  if (settings.openblas) machine.openblas_version = prepare_openblas(thread_count());
   if (settings.kokkos_kernels) machine.kokkos_kernels_version = kokkos_kernels_version();
   if (!machine.kokkos_kernels_version.empty()) machine.kokkos_kernels_blas = kokkos_kernels_blas();
 
   machine.bytes_per_second = measure_bandwidth();
+  const detail::Simd simd = detail::widest_simd();
+  if (on_host && simd != detail::Simd::none) {
+    machine.operations_per_second = measure_vector_rate<float>(simd);
+    machine.double_operations_per_second = measure_vector_rate<double>(simd);
+    machine.peak_source =
+        std::string(detail::simd_sizes[static_cast<int>(simd)].name) + " multiply-adds";
+    return machine;
+  }
   machine.operations_per_second =
       plan.tensor_cores ? measure_bf16_rate() / 6 : measure_rate<MultiplyAdd<float>>();
   machine.double_operations_per_second =

@@ -87,6 +87,7 @@ Result measure(const Shape& shape, const Settings& settings,
     figures.push_back(&peer.emplace(Figures{0, errors.overall, breaks_usual_bound(shape, errors)}));
   };
   if (settings.cublas) enter_peer(cublas_gemm(*operands), result.cublas);
+  if (settings.openblas) enter_peer(openblas_gemm(*operands), result.openblas);
   if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(*operands), result.kokkos_kernels);
   const Errors errors = check(*operands, ours.checked);
   result.oblong = {0, errors.overall, breaks_promise(result, errors)};

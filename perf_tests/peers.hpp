@@ -11,6 +11,8 @@ namespace oblong::bench {
 /// Empty if the peer was not built in.
 std::string kokkos_kernels_version();
 std::string cublas_version();
+/// Also gives it this many threads, and says which kernels it has chosen for the processor.
+std::string prepare_openblas(int threads);
 
 /// The vendor BLAS that Kokkos Kernels was built with, or "none".
 std::string kokkos_kernels_blas();
@@ -18,6 +20,7 @@ std::string kokkos_kernels_blas();
 /// Empty if the peer was not built in, or cannot take the shape.
 Call kokkos_kernels_gemm(const Operands& operands);
 Call cublas_gemm(const Operands& operands);
+Call openblas_gemm(const Operands& given);
 
 /// What kokkos_kernels_gemm runs for a batch: the fastest of BatchedGemm's algorithms, or of
 /// TeamGemm and TeamVectorGemm at their team sizes.

@@ -13,7 +13,7 @@ struct Machine {
   std::string device, back_end;
   std::string kokkos_version;
   /// Empty for a peer that does not run.
-  std::string kokkos_kernels_version, cublas_version;
+  std::string kokkos_kernels_version, cublas_version, openblas_version;
   /// The vendor BLAS that Kokkos Kernels was built with, or "none".
   std::string kokkos_kernels_blas;
   double bytes_per_second = 0;
@@ -38,7 +38,7 @@ struct Result {
   std::string variant;
   bool tensor_cores = false;
   Figures oblong;
-  std::optional<Figures> kokkos_kernels, cublas;
+  std::optional<Figures> kokkos_kernels, cublas, openblas;
 };
 
 inline double peak_rate(const Shape& shape, const Machine& machine) {

@@ -68,6 +68,8 @@ Row row_of(const Machine& machine, const Result& result) {
               {"kokkos_kernels_version", machine.kokkos_kernels_version},
               {"kokkos_kernels_blas", machine.kokkos_kernels_blas},
               {"cublas_version", machine.cublas_version}});
+  add_peer(row, "openblas", result.openblas, ours);
+  row.emplace_back("openblas_version", machine.openblas_version);
   return row;
 }
 

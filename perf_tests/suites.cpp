@@ -100,6 +100,19 @@ void add_modes(std::vector<Shape>& shapes) {
   }
 }
 
+// The headline and solver shapes at a size for a CPU, and two squares.
+void add_cpu_shapes(std::vector<Shape>& shapes) {
+  for (Shape shape : in_suites(shapes, {"headline", "solvers"})) {
+    shape.name += "_cpu";
+    shape.suite = "cpu";
+    for (std::int64_t* extent : {&shape.m, &shape.n, &shape.k}) *extent /= *extent >= 4096 ? 8 : 1;
+    if (shape.batch > 1) shape.batch /= 8;
+    shapes.push_back(shape);
+  }
+  for (const std::string type : {"float", "double"})
+    shapes.push_back({"square_2048_" + type, "cpu_square", type, "right", "NN", 2048, 2048, 2048});
+}
+
 }  // namespace
 
 std::vector<Shape> standard_shapes() {
@@ -113,6 +126,7 @@ std::vector<Shape> standard_shapes() {
   add_widths(all);
   add_batches(all);
   add_modes(all);
+  add_cpu_shapes(all);
   return all;
 }
 

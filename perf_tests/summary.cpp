@@ -59,8 +59,9 @@ void print_worst(std::ostream& out, const Peer& peer, std::vector<Result> rows) 
 
 void print_summary(std::ostream& out, const std::vector<Result>& results) {
   bool listed = false;
-  for (const Peer& peer :
-       {Peer{"cuBLAS", &Result::cublas}, {"Kokkos Kernels", &Result::kokkos_kernels}}) {
+  for (const Peer& peer : {Peer{"cuBLAS", &Result::cublas},
+                           {"OpenBLAS", &Result::openblas},
+                           {"Kokkos Kernels", &Result::kokkos_kernels}}) {
     std::vector<Result> rows;
     std::copy_if(results.begin(), results.end(), std::back_inserter(rows),
                  [&](const Result& result) { return (result.*peer.figures).has_value(); });

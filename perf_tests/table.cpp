@@ -30,6 +30,11 @@ std::string error_of(const std::optional<Figures>& figures) {
   return figures ? formatted("%.1e", figures->error) : "-";
 }
 
+// A run has one vendor's BLAS at most.
+std::string vendor_of(const Machine& machine) {
+  return machine.openblas_version.empty() ? "cuBLAS" : "OpenBLAS";
+}
+
 void print_machine(std::ostream& out, const Machine& machine) {
   out << "oblong " OBLONG_VERSION " on " << machine.device << ", Kokkos " << machine.kokkos_version
       << " (" << machine.back_end << ")\n";
@@ -45,6 +50,8 @@ void print_machine(std::ostream& out, const Machine& machine) {
   }
   if (!machine.cublas_version.empty())
     out << "cuBLAS: the GEMM of " << machine.cublas_version << '\n';
+  if (!machine.openblas_version.empty())
+    out << "OpenBLAS: the GEMM of " << machine.openblas_version << '\n';
   out << "Limit: " << formatted("%.4g GB/s, ", machine.bytes_per_second / 1e9)
       << formatted("%.3g TFLOP/s in single", machine.operations_per_second / 1e12)
       << formatted(" and %.3g in double precision", machine.double_operations_per_second / 1e12)
@@ -62,10 +69,12 @@ Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>
     problem = std::max(problem, static_cast<int>(problem_of(shape).size()));
   }
   const int count = 2 * static_cast<int>(std::to_string(total_).size()) + 1;
-  widths_ = {count, -name, -problem, -13, 8, 14, 8, 9, 8, 7, 8, 12};
+  const std::string vendor = vendor_of(machine);
+  const auto letters = static_cast<int>(vendor.size());
+  widths_ = {count, -name, -problem, -13, 8, 14, 8, letters + 3, 8, 7, 8, letters + 6};
   print_machine(out, machine);
-  print({"", "shape", "m x n x k", "variant", "ms", "rate", "vs KK", "vs cuBLAS", "of limit",
-         "error", "KK error", "cuBLAS error"},
+  print({"", "shape", "m x n x k", "variant", "ms", "rate", "vs KK", "vs " + vendor, "of limit",
+         "error", "KK error", vendor + " error"},
         "");
 }
 
@@ -75,14 +84,15 @@ void Table::add(const Result& result) {
   if (!result.skipped.empty()) return print(cells, "  skipped: " + result.skipped);
 
   const Figures& ours = result.oblong;
+  const std::optional<Figures>& vendor = result.openblas ? result.openblas : result.cublas;
   cells.insert(cells.end(),
                {result.variant, formatted("%.4g", ours.seconds * 1e3), rate_of(result, machine_),
-                speedup_over(result.kokkos_kernels, ours), speedup_over(result.cublas, ours),
+                speedup_over(result.kokkos_kernels, ours), speedup_over(vendor, ours),
                 formatted("%.0f%%", 100 * limit_seconds(result.shape, machine_) / ours.seconds),
-                error_of(ours), error_of(result.kokkos_kernels), error_of(result.cublas)});
+                error_of(ours), error_of(result.kokkos_kernels), error_of(vendor)});
   std::string remark = ours.wrong ? "  OBLONG IS WRONG" : "";
   if (result.kokkos_kernels && result.kokkos_kernels->wrong) remark += "  KK is wrong";
-  if (result.cublas && result.cublas->wrong) remark += "  cuBLAS is wrong";
+  if (vendor && vendor->wrong) remark += "  " + vendor_of(machine_) + " is wrong";
   print(cells, remark);
 }
 

@@ -52,7 +52,7 @@ std::vector<double> time_in_turns(const std::vector<Call>& contenders, const Clo
   for (int round = 0; round < rounds; ++round) {
     bool any = false;
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      if (round > 0 && samples[i].front() > slow_seconds) continue;
+      if (round > 0 && samples[i].front() > clock.slow_seconds) continue;
       const auto turn = [&, i](benchmark::State& state) {
         while (state.KeepRunning()) {
           state.SetIterationTime(take_turn(contenders[i], samples[i], clock));

@@ -13,10 +13,10 @@ struct Clock {
   std::function<double(const Call& call, int calls)> time;
   /// The rest before each turn, in which a GPU recovers from its power cap.
   double pause_seconds;
+  /// A contender that needs longer than this is timed once.
+  double slow_seconds = 0.05;
 };
 
-/// A contender that needs longer than this is timed once.
-inline constexpr double slow_seconds = 0.05;
 inline constexpr int rounds = 9;
 
 /// The median seconds per call of each contender. Each must have run before, so that what it does

@@ -70,7 +70,8 @@ build_oblong() {
     kokkos=("-DKokkos_DIR=$config")
     name=$(basename "$Kokkos_ROOT")-$(cksum <<<"$config" | cut -d' ' -f1)
   else
-    packages+=(libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev libblas-dev liblapack-dev)
+    packages+=(libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev libblas-dev liblapack-dev
+      libopenblas-openmp-dev)
   fi
   install_packages "${packages[@]}"
 

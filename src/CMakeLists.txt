@@ -12,6 +12,7 @@ configure_file(../include/oblong/detail/config.hpp.in
 
 add_library(
   oblong
+  arch/processor.cpp
   kernel/small_batch.cpp
   plan/batch_model.cpp
   plan/batch_plans.cpp
@@ -20,6 +21,8 @@ add_library(
   plan/kernels.cpp
   plan/model.cpp
   plan/plan.cpp
+  plan/simd_model.cpp
+  plan/simd_plans.cpp
   plan/strip_model.cpp
   plan/strip_plans.cpp
   problem/axes.cpp
@@ -51,6 +54,9 @@ target_link_libraries(oblong PUBLIC Kokkos::kokkos)
 set_target_properties(
   oblong PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+include(../cmake/simd.cmake)
+oblong_add_simd_objects(oblong mainloop/simd.cpp)
 
 include(../cmake/hopper.cmake)
 oblong_add_hopper_objects(oblong kernel/blocked_dmma.cpp kernel/blocked_wgmma.cpp

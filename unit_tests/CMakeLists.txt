@@ -23,8 +23,9 @@ target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
 add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp cases_test.cpp
                                       gram_test.cpp in_place_test.cpp overlap_test.cpp
-                                      planner_test.cpp property_test.cpp tensor_test.cpp
-                                      variants_test.cpp support/matrix.cpp support/tensor.cpp)
+                                      planner_test.cpp property_test.cpp simd_planner_test.cpp
+                                      simd_test.cpp tensor_test.cpp variants_test.cpp
+                                      support/matrix.cpp support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
                                                       ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
@@ -38,6 +39,12 @@ oblong_add_tests(
   LIBRARIES oblong_route_tests oblong_test_main)
 oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
                                                                           oblong::oblong)
+
+if(TARGET oblong_avx512)
+  add_test(NAME Build.WideVectorsShareNoFunction
+           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/simd_symbols.sh ${CMAKE_NM}
+                   $<TARGET_OBJECTS:oblong_avx2> $<TARGET_OBJECTS:oblong_avx512>)
+endif()
 
 add_subdirectory(log)
 add_subdirectory(netlib)

@@ -62,14 +62,14 @@ TEST_F(OwnWorkspace, TheLargestServesEveryCall) {
 }
 
 TEST_F(OwnWorkspace, TooSmallForAGramMatrixOrAWideProductInPlaceIsRefused) {
-  const auto V = to_view(filled(500, 200, 1));
+  const auto V = to_view(filled(500, 300, 1));
   const Options options = with_workspace(memory.data(), 64);
   EXPECT_TRUE(throws<Error>([&] { gram("N", 1, A, 0, C, options); }, {"are needed"}));
   EXPECT_TRUE(same(to_matrix(C), filled(6, 6, 7)));
   EXPECT_TRUE(
-      throws<Error>([&] { multiply_in_place("N", 1, V, to_view(filled(150, 200, 1)), options); },
+      throws<Error>([&] { multiply_in_place("N", 1, V, to_view(filled(300, 200, 1)), options); },
                     {"are needed"}));
-  EXPECT_TRUE(same(to_matrix(V), filled(500, 200, 1)));
+  EXPECT_TRUE(same(to_matrix(V), filled(500, 300, 1)));
 }
 
 TEST_F(OwnWorkspace, AnUnusableOneIsRefused) {

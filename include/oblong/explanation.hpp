@@ -27,6 +27,8 @@ struct Explanation {
   /// Parts of k that are added into C one after another.
   std::int64_t passes = 1;
   std::int64_t workspace_bytes = 0;
+  /// A CPU's vectors: "AVX-512", "AVX2", "NEON" or "128-bit". Empty for any other kernel.
+  std::string vectors;
 };
 
 std::ostream& operator<<(std::ostream& out, const Explanation& explanation);

@@ -60,6 +60,32 @@ struct AddSlices {
   }
 };
 
+/// A CPU's thread takes a piece of a row, so that it reads whole cache lines of each slice.
+template <class Scalar>
+struct AddSlicesByRows {
+  static constexpr int piece = 256;
+  AddSlices<Scalar> job;
+
+  [[nodiscard]] Shape pieces() const {
+    return {job.shape.m, ceil_div(job.shape.n, piece), 0, job.shape.batch};
+  }
+
+  void operator()(Index number) const {
+    using Wide = typename AddSlices<Scalar>::Wide;
+    const auto [batch, row, across] = locate(pieces(), number);
+    const Index first = job.mirrors ? greater(across * piece, row) : across * piece;
+    const Index count = lesser((across + 1) * piece, job.shape.n) - first;
+    if (count <= 0) return;
+    Wide sums[piece];
+    for (Index i = 0; i < count; ++i) sums[i] = Wide{};
+    for (int slice = 0; slice < job.slices; ++slice) {
+      const Scalar* parts = &element_of(job.partial, {batch * job.slices + slice, row, first});
+      for (Index i = 0; i < count; ++i) sums[i] += convert<Wide>(parts[i]);
+    }
+    for (Index i = 0; i < count; ++i) job.finish({batch, row, first + i}, sums[i]);
+  }
+};
+
 /// Several of a GPU's threads for each element, since one would wait for load after load.
 template <class Scalar>
 struct AddManySlices {
@@ -126,15 +152,16 @@ void launch_in_slices(const char* label, const Space& space, const Problem<Scala
   const bool hermitian = plan.upper_only && problem.a.conjugate != problem.b.conjugate;
   const AddSlices<Scalar> job{shape,        partial, problem.c,       problem.alpha,
                               problem.beta, slices,  plan.upper_only, hermitian};
-  const Index count = shape.batch * shape.m * shape.n;
-  if constexpr (!is_host<Space>) {
+  if constexpr (is_host<Space>) {
+    const AddSlicesByRows<Scalar> kernel{job};
+    launch_range(label, space, shape.batch * shape.m * kernel.pieces().n, kernel);
+  } else {
     using Many = AddManySlices<Scalar>;
-    if (slices >= Many::fewest_slices) {
-      const Many kernel(job, count);
-      return launch_teams(label, space, kernel.teams(), kernel);
-    }
+    const Index count = shape.batch * shape.m * shape.n;
+    if (slices < Many::fewest_slices) return launch_range(label, space, count, job);
+    const Many kernel(job, count);
+    launch_teams(label, space, kernel.teams(), kernel);
   }
-  launch_range(label, space, count, job);
 }
 
 }  // namespace oblong::detail

@@ -14,6 +14,10 @@ std::string reason_for(const Shape& shape, const Plan& plan) {
   if (plan.variant == Variant::none) return "C is empty";
   if (plan.variant == Variant::scale) return "k is 0, so C is only scaled by beta";
   if (plan.variant == Variant::generic) return "the library holds no kernels for these scalars";
+  if (plan.variant == Variant::inner_product && plan.engine == Engine::simd) {
+    return std::string("C is thin, so the long operands are read once, where they lie") +
+           (plan.slices > 1 ? ", and k is split over teams" : "");
+  }
   if (plan.variant == Variant::small_k) {
     return "all of k fits in scratch, so one operand's panel stays there and C is streamed";
   }
@@ -27,6 +31,11 @@ std::string reason_for(const Shape& shape, const Plan& plan) {
   if (plan.variant == Variant::inner_product) {
     return std::string("C is thin, so its sums stay in registers while A and B stream") +
            (plan.slices > 1 ? ", and k is split over teams" : "");
+  }
+  if (plan.engine == Engine::simd) {
+    return plan.variant == Variant::large_k
+               ? "C is too small for the threads of a large machine, so k is split over teams"
+               : "C is large, so blocks of one operand stay in the cache while the other passes";
   }
   const Index tiles = ceil_div(plan.swapped ? shape.n : shape.m, plan.tile.m) *
                       ceil_div(plan.swapped ? shape.m : shape.n, plan.tile.n);
@@ -71,6 +80,7 @@ Explanation describe(const Lowered& lowered, const Plan& plan, const Device& dev
   result.reason = reason_for(shape, plan);
   result.device = device.name;
   result.tensor_cores = plan.engine == Engine::wgmma || plan.engine == Engine::dmma;
+  result.vectors = simd_sizes[static_cast<int>(plan.simd)].name;
   result.m = lowered.transposed ? shape.n : shape.m;
   result.n = lowered.transposed ? shape.m : shape.n;
   result.k = shape.k;
@@ -93,8 +103,9 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
   out << e.m << " x " << e.n << " x " << e.k << " on " << e.device << ": " << e.variant << '\n'
       << "  why:   " << e.reason << '\n';
   if (e.teams > 0) {
-    out << "  how:   " << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of "
-        << e.tile_m << " x " << e.tile_n << (e.tile_k > 0 ? " x " + std::to_string(e.tile_k) : "")
+    out << "  how:   " << e.vectors << (e.vectors.empty() ? "" : " ")
+        << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of " << e.tile_m << " x "
+        << e.tile_n << (e.tile_k > 0 ? " x " + std::to_string(e.tile_k) : "")
         << (e.transposed ? " of the transposed product, " : ", ")
         << counted(e.teams, "team", "teams") << '\n';
   }

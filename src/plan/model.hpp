@@ -15,6 +15,8 @@ double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Reque
                             const Device& device);
 double modelled_nanoseconds(const Plan& plan, const BatchTeam& team, const Request& request,
                             const Device& device);
+/// On a CPU's vectors.
+double modelled_nanoseconds(const Plan& plan, const Request& request);
 
 /// Of the kernel that adds a pass's slices, if there is one.
 double adding_nanoseconds(const Plan& plan, double launch, const Request& request);

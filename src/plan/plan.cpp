@@ -10,6 +10,7 @@
 
 #include "plan/batch_plans.hpp"
 #include "plan/model.hpp"
+#include "plan/simd_plans.hpp"
 #include "plan/strip_plans.hpp"
 #include "problem/lower.hpp"
 
@@ -143,6 +144,9 @@ class Sizer {
 template <class Use>
 void for_each_plan(const Request& request, const Device& device, bool exhaustive,
                    const double& to_beat, const Use& use) {
+  const std::vector<Plan> in_vectors = simd_plans(request, device, exhaustive);
+  for (const Plan& plan : in_vectors) use(plan);
+  if (!in_vectors.empty() && !exhaustive) return;
   const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
   const Hardware hardware = declined ? Hardware::gpu : device.hardware;
   for (const Plan& plan : strip_plans(request, device, hardware, exhaustive)) use(plan);
@@ -157,9 +161,9 @@ void for_each_plan(const Request& request, const Device& device, bool exhaustive
 }
 
 // In place, a team must read its rows whole before it writes any of them, and no other may read
-// them. The wgmma kernels would need V by rows.
+// them. The wgmma kernels would need V by rows. A CPU's plans are listed only if they serve.
 bool serves(const Plan& plan, const Request& request) {
-  return !request.in_place ||
+  return !request.in_place || plan.engine == Engine::simd ||
          (!plan.swapped && plan.tile.n >= request.shape.n && plan.slices == 1 && plan.passes == 1 &&
           plan.engine != Engine::wgmma);
 }

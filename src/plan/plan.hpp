@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plan/boxes.hpp"
+#include "plan/simd.hpp"
 
 namespace oblong::detail {
 
@@ -26,7 +27,7 @@ enum class Variant {
 };
 
 /// The hardware that a kernel's main loop is written for.
-enum class Engine { host_fma, gpu_fma, wgmma, dmma };
+enum class Engine { host_fma, gpu_fma, wgmma, dmma, simd };
 
 enum class Hardware { host, gpu, hopper };
 
@@ -35,6 +36,9 @@ struct Device {
   /// The best that the device is and the library was built for.
   Hardware hardware;
   int multiprocessors;
+  /// A host's widest vectors, and the threads that share its teams.
+  Simd simd = Simd::none;
+  int threads = 1;
 };
 
 /// A host is planned as this many processors whatever it has, so that the order of sums, and with
@@ -118,7 +122,16 @@ struct Plan {
   bool in_runs = false;
   /// As in the request. With slices, their sum goes to both triangles.
   bool upper_only = false;
-  /// Small batch: the matrices that a team takes, and the chunks of k in its ring.
+  /// As in the request.
+  bool in_place = false;
+  /// On a CPU: its vectors, and the columns of B that a team keeps at a time. The size is a
+  /// SimdLoop.
+  Simd simd = Simd::none;
+  int block_n = 0;
+  /// On a CPU: whether a pass is summed in scratch, and only then added to C.
+  bool stages_c = false;
+  /// Small batch: the matrices that a team takes, and the chunks of k in its ring. On a CPU's
+  /// vectors: the tiles that a team takes.
   int matrices = 1, stages = 2;
   BoxOrder a_order{}, b_order{}, c_order{};
   /// Each pass sums up to `slices` runs of `slice_k` terms at once, and adds them into C.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "arch/kokkos.hpp"
+#include "arch/processor.hpp"
 #include "plan/plan.hpp"
 
 namespace oblong::detail {
@@ -11,7 +12,9 @@ namespace oblong::detail {
 template <class Space>
 Device device_of([[maybe_unused]] const Space& space) {
   if constexpr (is_host<Space>) {
-    return {Space::name(), Hardware::host, host_multiprocessors};
+    // NOLINTNEXTLINE(readability-static-accessed-through-instance): static in Kokkos 3 only
+    const int threads = must_run_on_calling_thread<Space>() ? 1 : space.concurrency();
+    return {Space::name(), Hardware::host, host_multiprocessors, widest_simd(), threads};
   } else {
     constexpr int threads_per_multiprocessor = 2048;  // typical; Kokkos gives only the product
     const int threads = static_cast<int>(space.concurrency());

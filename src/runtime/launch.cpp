@@ -7,11 +7,13 @@
 #include "kernel/blocked.hpp"
 #include "kernel/inner_product.hpp"
 #include "kernel/scale.hpp"
+#include "kernel/simd_teams.hpp"
 #include "kernel/slices.hpp"
 #include "kernel/small_batch.hpp"
 #include "kernel/small_k.hpp"
 #include "kernel/update.hpp"
 #include "kernel/vectors.hpp"
+#include "runtime/host_teams.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -31,6 +33,13 @@ void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launc
   }
 }
 
+const char* label_of(Variant variant) {
+  if (variant == Variant::blocked) return "oblong::blocked";
+  if (variant == Variant::large_k) return "oblong::large_k";
+  if (variant == Variant::small_k) return "oblong::small_k";
+  return variant == Variant::update ? "oblong::update" : "oblong::inner_product";
+}
+
 }  // namespace
 
 template <class Space, class Scalar>
@@ -41,6 +50,15 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
                        sum_slices);
     });
   };
+  if constexpr (is_host<Space>) {
+    if (plan.engine == Engine::simd) {
+      const bool large_k = plan.variant == Variant::large_k;
+      return along_k(large_k ? "oblong::large_k::add_slices" : "oblong::inner_product::add_slices",
+                     [&](const Problem<Scalar>& slices) {
+                       launch_host_teams(label_of(plan.variant), space, SimdTeams(slices, plan));
+                     });
+    }
+  }
   switch (plan.variant) {
     case Variant::none:
     case Variant::generic:

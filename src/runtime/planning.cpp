@@ -9,7 +9,7 @@ namespace {
 
 // Planning takes about as long as a launch, and solvers repeat their shapes.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 10>;
+  using Key = std::array<Index, 11>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
@@ -32,7 +32,8 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 flags,
                 request.most_workspace,
                 static_cast<Index>(device.hardware),
-                device.multiprocessors};
+                device.multiprocessors,
+                device.threads};
   std::size_t hash = 0;
   for (const Index part : key) hash = hash * 1000003 + static_cast<std::size_t>(part);
   Entry& entry = entries[hash % entries.size()];

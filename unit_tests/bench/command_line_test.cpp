@@ -64,6 +64,19 @@ TEST_F(CommandLine, BatchesAndModesAreCheckedToo) {
   EXPECT_FALSE(holds(output, "wrong") || holds(output, "skipped")) << output;
 }
 
+TEST_F(CommandLine, OpenBlasIsNamedWithItsKernelsAndChecked) {
+  std::ofstream(path("in.csv")) << "m,n,k,type,layout,op,beta\n"
+                                   "9,8,7,float,left,TN,0\n"
+                                   "9,8,7,double,right,NT,2\n"
+                                   "9,8,7,cfloat,right,CN,2\n"
+                                   "9,8,7,cdouble,left,NC,0\n";
+  ASSERT_EQ(run("--shapes in.csv --peers openblas"), 0) << output;
+  if (!holds(output, "OpenBLAS")) GTEST_SKIP() << "this build has no OpenBLAS";
+  EXPECT_TRUE(holds(output, " kernels on "));
+  EXPECT_TRUE(holds(output, "4 rows against OpenBLAS"));
+  EXPECT_FALSE(holds(output, "wrong")) << output;
+}
+
 TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {
   std::ofstream(path("in.csv")) << "m,n,k,type\n1e7,1e7,1,float\n2,2,2,other\n4,4,4,float\n";
   ASSERT_EQ(run("--shapes in.csv"), 0);

@@ -82,6 +82,14 @@ TEST(Suites, OfTensorsAndBatchesAreValidShapes) {
   }
 }
 
+TEST(Suites, ForACpuHaveAnEighthOfEachLongDimension) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"cpu"});
+  ASSERT_EQ(shapes.size(), 26U);
+  EXPECT_EQ(extents_of(shapes[0]), "256x256x65536");
+  EXPECT_EQ(operations(shapes[3]), 2.0 * 2048 * 768 * 2048);
+  EXPECT_EQ(extents_of(shapes.back()), "32x27720x672");
+}
+
 TEST(Suites, ShrinkingKeepsTheShortDimensions) {
   const std::vector<Shape> shapes = in_suites(standard_shapes(), {"headline"});
   EXPECT_EQ(extents_of(shrunk(shapes[0])), "256x256x8192");
@@ -123,7 +131,10 @@ TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
 TEST(CommittedResults, OpenAsShapeFiles) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
-    EXPECT_EQ(in_suites(read_shapes(entry.path()), {"headline"}).size(), 5U) << entry.path();
+    const bool gpu = entry.path().stem() == "h100";
+    EXPECT_EQ(in_suites(read_shapes(entry.path()), {gpu ? "headline" : "cpu"}).size(),
+              gpu ? 5U : 26U)
+        << entry.path();
     ++files;
   }
   EXPECT_GT(files, 0);

@@ -4,6 +4,7 @@
 #include <oblong/oblong.hpp>
 
 #include "plan/describe.hpp"
+#include "plan/simd_plans.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
 #include "runtime/launch.hpp"
@@ -28,9 +29,21 @@ bool has_kernel(Engine engine, Variant variant) {
          (variant != Variant::inner_product && variant != Variant::update);
 }
 
+std::vector<Plan> plans_in_vectors(const Route& route, const detail::Shape& shape) {
+  std::vector<Plan> plans;
+  detail::Device device = detail::device_of(Host());
+  device.simd = route.simd;
+  for (const int threads : {1, 37}) {
+    device.threads = threads;
+    for (const Plan& plan : detail::simd_plans({shape, route.scalar}, device, true))
+      plans.push_back(plan);
+  }
+  return plans;
+}
+
 template <class Scalar, class Space>
-void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha, const Matrix& a,
-         const Matrix& b, Value beta, Matrix& c, Index batch) {
+void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix& c,
+         Index batch) {
   using Cells = Copy<Scalar, Space>;
   const Cells A(a, Cells::input);
   const Cells B(b, Cells::input);
@@ -52,7 +65,6 @@ void run(const std::function<Plan(const detail::Shape&)>& plan_for, Value alpha,
   lowered.a.conjugate = (lowered.transposed ? b : a).conjugate;
   lowered.b.conjugate = (lowered.transposed ? a : b).conjugate;
 
-  const Plan plan = plan_for(lowered.shape);
   const Kokkos::View<char*, Space> workspace(
       Kokkos::view_alloc(Kokkos::WithoutInitializing, "workspace"), plan.workspace_bytes);
   detail::launch(Space(),
@@ -100,10 +112,13 @@ void EachRoute::SetUp() {
       detail::device_of(Device()).hardware != detail::Hardware::hopper) {
     GTEST_SKIP() << "this GPU, or this build, has no tensor-core path";
   }
+  if (GetParam().simd > detail::widest_simd())
+    GTEST_SKIP() << "this processor, or this build, has no such vectors";
 }
 
 std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
   const Route& route = GetParam();
+  if (route.engine == Engine::simd) return plans_in_vectors(route, shape);
   detail::Device device =
       // NOLINTNEXTLINE(bugprone-branch-clone): the same only in a build without a GPU
       route.engine == Engine::host_fma ? detail::device_of(Host()) : detail::device_of(Device());
@@ -153,17 +168,18 @@ std::vector<Index> EachRoute::typical_depths() {
 
 Matrix EachRoute::multiply(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
                            Index batch) {
-  const auto plan_for = [&](const detail::Shape& shape) {
-    const std::vector<Plan> choices = plans(shape);
-    if (choices.empty()) throw std::logic_error("the route does not take this product");
-    return choices[turn++ % choices.size()];
-  };
+  const std::vector<Plan> choices = plans({a.rows / batch, b.cols, a.cols, batch});
+  if (choices.empty()) throw std::logic_error("the route does not take this product");
+  return multiply_by(choices[turn++ % choices.size()], alpha, a, b, beta, std::move(c), batch);
+}
+
+Matrix EachRoute::multiply_by(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b,
+                              Value beta, Matrix c, Index batch) {
   with_scalar(scalar(), [&](auto zero) {
     using Scalar = decltype(zero);
     if constexpr (detail::is_compiled(detail::kind_of<Scalar>)) {
-      const auto on_space =
-          GetParam().engine == Engine::host_fma ? run<Scalar, Host> : run<Scalar, Device>;
-      on_space(plan_for, alpha, a, b, beta, c, batch);
+      const bool on_host = plan.engine == Engine::host_fma || plan.engine == Engine::simd;
+      (on_host ? run<Scalar, Host> : run<Scalar, Device>)(plan, alpha, a, b, beta, c, batch);
     }
   });
   return c;
@@ -202,10 +218,19 @@ std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
       }
     }
   }
+  for (const auto simd : {detail::Simd::baseline, detail::Simd::avx2, detail::Simd::avx512}) {
+    for (const ScalarKind scalar : all_scalars) {
+      const Route route{Engine::simd, Variant::blocked, scalar, simd};
+      if (detail::is_compiled(scalar) && (!wanted || wanted(route))) routes.push_back(route);
+    }
+  }
   return routes;
 }
 
 std::string route_name(const testing::TestParamInfo<Route>& info) {
+  const std::array<std::string, 4> vectors{"", "cpu_baseline_", "cpu_avx2_", "cpu_avx512_"};
+  if (info.param.engine == Engine::simd)
+    return vectors.at(static_cast<int>(info.param.simd)) + name_of(info.param.scalar);
   const std::array<std::string, 4> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_"};
   return engines.at(static_cast<int>(info.param.engine)) + detail::name_of(info.param.variant) +
          "_" + name_of(info.param.scalar);

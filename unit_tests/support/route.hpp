@@ -17,6 +17,8 @@ struct Route {
   detail::Engine engine;
   detail::Variant variant;
   ScalarKind scalar;
+  /// A route on a CPU's vectors takes all their variants, which share their main loops.
+  detail::Simd simd = detail::Simd::none;
 };
 
 /// Runs each test once for every variant and scalar on every kind of hardware that this build has.
@@ -42,6 +44,8 @@ class EachRoute : public testing::TestWithParam<Route> {
   Matrix multiply(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
                   Index batch = 1);
   Matrix multiply(const Matrix& a, const Matrix& b);
+  static Matrix multiply_by(const detail::Plan& plan, Value alpha, const Matrix& a, const Matrix& b,
+                            Value beta, Matrix c, Index batch = 1);
   /// Whether the product is exactly a plain loop's.
   testing::AssertionResult is_plain(Value alpha, const Matrix& a, const Matrix& b, Value beta,
                                     const Matrix& c);

@@ -1,0 +1,161 @@
+// A CPU's vector registers, through the compiler's vector types.
+//
+// What includes this file is compiled once for each instruction set, into the namespace that
+// OBLONG_SIMD names. It must call no inline function from outside that namespace, not even
+// std::min: the linker keeps one copy of such a function, which an older processor may not run.
+#pragma once
+
+#include <cstring>
+#include <oblong/detail/problem.hpp>
+#include <utility>
+
+#include "plan/simd.hpp"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#define OBLONG_SIMD_INLINE inline __attribute__((always_inline))
+// Sums stay in registers only if every index is a constant.
+#define OBLONG_SIMD_UNROLL _Pragma("GCC unroll 32")
+
+namespace oblong::detail::OBLONG_SIMD {
+
+inline constexpr SimdSizes sizes = simd_sizes[static_cast<int>(Simd::OBLONG_SIMD)];
+inline constexpr int cache_line = 64;
+
+template <class Real>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias
+  typedef Real Type __attribute__((vector_size(sizes.vector_bytes)));
+};
+template <class Real>
+using Vector = typename VectorOf<Real>::Type;
+
+template <class Real>
+inline constexpr int lanes = sizes.vector_bytes / sizeof(Real);
+
+template <class Count>
+constexpr Count at_most(Count count, Count most) {
+  return count < most ? count : most;
+}
+constexpr int groups_of(int size, int count) { return (count + size - 1) / size; }
+
+template <class Real>
+OBLONG_SIMD_INLINE Vector<Real> load(const Real* from) {
+  Vector<Real> values;
+  std::memcpy(&values, from, sizeof values);
+  return values;
+}
+
+template <class Real>
+OBLONG_SIMD_INLINE void store(Real* to, const Vector<Real>& values) {
+  std::memcpy(to, &values, sizeof values);
+}
+
+/// Whether load_first and store_first cost little more than whole vectors do.
+inline constexpr bool has_masks = Simd::OBLONG_SIMD == Simd::avx512;
+
+#ifdef __AVX2__
+/// Whole in its first `words` of four bytes.
+OBLONG_SIMD_INLINE __m256i first_words(int words) {
+  return _mm256_cmpgt_epi32(_mm256_set1_epi32(words), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+#endif
+
+/// Touches only `count` values, and gives zeros for the others.
+template <class Real>
+OBLONG_SIMD_INLINE Vector<Real> load_first(const Real* from, int count) {
+  [[maybe_unused]] const int words = count * static_cast<int>(sizeof(Real) / 4);
+#ifdef __AVX512F__
+  if constexpr (sizeof(Vector<Real>) == 64)
+    return (Vector<Real>)_mm512_maskz_loadu_ps((1U << words) - 1, from);
+#endif
+#ifdef __AVX2__
+  if constexpr (sizeof(Vector<Real>) == 32) {
+    return (Vector<Real>)_mm256_maskload_ps(reinterpret_cast<const float*>(from),
+                                            first_words(words));
+  }
+#endif
+  Vector<Real> values{};
+  OBLONG_SIMD_UNROLL
+  for (int i = 0; i < lanes<Real>; ++i) values[i] = i < count ? from[i] : 0;
+  return values;
+}
+
+template <class Real>
+OBLONG_SIMD_INLINE void store_first(Real* to, int count, const Vector<Real>& values) {
+  [[maybe_unused]] const int words = count * static_cast<int>(sizeof(Real) / 4);
+#ifdef __AVX512F__
+  if constexpr (sizeof values == 64)
+    return _mm512_mask_storeu_ps(to, (1U << words) - 1, (__m512)values);
+#endif
+#ifdef __AVX2__
+  if constexpr (sizeof values == 32)
+    return _mm256_maskstore_ps(reinterpret_cast<float*>(to), first_words(words), (__m256)values);
+#endif
+  OBLONG_SIMD_UNROLL
+  for (int i = 0; i < lanes<Real>; ++i) {
+    if (i < count) to[i] = values[i];
+  }
+}
+
+template <class Order, class Values, int... Lane>
+OBLONG_SIMD_INLINE Values shuffled(const Values& x, const Values& y,
+                                   std::integer_sequence<int, Lane...> /*lanes*/) {
+#ifdef __clang__
+  return __builtin_shufflevector(x, y, Order::source(Lane, sizeof...(Lane))...);
+#else
+  return __builtin_shuffle(x, y, decltype(x < y){Order::source(Lane, sizeof...(Lane))...});
+#endif
+}
+
+/// `Order::source` numbers the lanes of y after those of x.
+template <class Order, class Values>
+OBLONG_SIMD_INLINE Values shuffled(const Values& x, const Values& y) {
+  return shuffled<Order>(x, y, std::make_integer_sequence<int, sizeof x / sizeof x[0]>());
+}
+
+/// Exchanges each real part with its imaginary part.
+struct SwapParts {
+  static constexpr int source(int lane, int /*lanes*/) { return lane ^ 1; }
+};
+
+/// The first or the second half of each vector, their elements of `Parts` lanes taking turns.
+template <int Parts, int Half>
+struct Zip {
+  static constexpr int source(int lane, int count) {
+    return lane / Parts % 2 * count + Half * count / 2 + lane / (2 * Parts) * Parts + lane % Parts;
+  }
+};
+
+/// The even or the odd lanes of both vectors.
+template <int Odd>
+struct Unzip {
+  static constexpr int source(int lane, int /*lanes*/) { return 2 * lane + Odd; }
+};
+
+template <class Real>
+OBLONG_SIMD_INLINE Vector<Real> alternating(Real even, Real odd) {
+  Vector<Real> values;
+  OBLONG_SIMD_UNROLL
+  for (int i = 0; i < lanes<Real>; ++i) values[i] = i % 2 == 0 ? even : odd;
+  return values;
+}
+
+/// Hides how a pointer advances. The compiler would give each address that derives from it a
+/// register and an addition of its own.
+template <class Pointer>
+OBLONG_SIMD_INLINE void conceal(Pointer& pointer) {
+  asm("" : "+r"(pointer));
+}
+
+/// Into the first-level cache. It need not be there.
+OBLONG_SIMD_INLINE void prefetch_near(const void* address, int bytes_on) {
+  __builtin_prefetch(static_cast<const char*>(address) + bytes_on);
+}
+
+/// Into the second-level cache. Any address will do.
+OBLONG_SIMD_INLINE void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+}  // namespace oblong::detail::OBLONG_SIMD

@@ -1,0 +1,96 @@
+// Asks the cache for what a CPU's main loop needs next, a few lines at a time between its products.
+// The processor's own prefetcher rests while a loop works on what it has, and in a burst the
+// requests would wait for each other.
+#pragma once
+
+#include <cstdint>
+
+#include "arch/simd.hpp"
+
+namespace oblong::detail::OBLONG_SIMD {
+
+/// Lines of a matrix, each of `length` elements. Strides count reals.
+template <class Real>
+struct Patch {
+  const Real* data;
+  int lines, length;
+  Index line_stride, stride;
+};
+
+class Lookahead {
+ public:
+  /// Takes the `share`th of so many `shares` of a patch. One that is scattered is left out.
+  template <int Parts, class Real>
+  OBLONG_SIMD_INLINE void add(Patch<Real> x, int share = 0, int shares = 1) {
+    if (x.stride != Parts || (x.length == 1 && x.line_stride == Parts))
+      x = {x.data, x.length, x.lines, x.stride, x.line_stride};
+    if (x.stride != Parts || x.lines <= 0 || x.length <= 0) return;
+    constexpr auto bytes = static_cast<Index>(sizeof(Real));
+    const auto first = reinterpret_cast<Address>(x.data);
+    Index length = x.length * (Parts * bytes);
+    Runs runs{first, 0, x.line_stride * bytes, x.lines};
+    if (runs.stride < length + cache_line) {
+      length += (runs.count - 1) * runs.stride;
+      runs.count = 1;
+    }
+    const bool alike = runs.count == 1 || runs.stride % cache_line == 0;
+    const Index skew = alike ? static_cast<Index>(first % cache_line) : cache_line - bytes;
+    runs.lines = (skew + length + cache_line - 1) / cache_line;
+    if (shares > 1) {
+      Index& extent = runs.count > 1 ? runs.count : runs.lines;
+      const Index each = groups_of(shares, static_cast<int>(extent));
+      runs.first += share * each * (runs.count > 1 ? runs.stride : cache_line);
+      extent = at_most(each, extent - share * each);
+      if (extent <= 0) return;
+    }
+    lines_ += runs.count * runs.lines;
+    queue_[size_++] = runs;
+  }
+
+  /// Spreads what was added over this many calls of `step`.
+  OBLONG_SIMD_INLINE void start(int steps) {
+    if (size_ == 0) return;
+    pace_ = lines_ <= steps ? 1 : groups_of(steps, static_cast<int>(lines_));
+    enter(queue_[0]);
+  }
+
+  OBLONG_SIMD_INLINE void step() {
+    for (int i = pace_; i > 0; --i) {
+      prefetch_far(reinterpret_cast<const void*>(at_));  // NOLINT(performance-no-int-to-ptr)
+      at_ += cache_line;
+      if (--left_ == 0 && !next_run()) break;
+    }
+  }
+
+ private:
+  using Address = std::uintptr_t;
+  /// `count` runs of so many cache lines, `stride` bytes apart.
+  struct Runs {
+    Address first;
+    Index lines, stride, count;
+  };
+
+  OBLONG_SIMD_INLINE void enter(const Runs& runs) {
+    at_ = runs.first;
+    left_ = runs.lines;
+  }
+
+  OBLONG_SIMD_INLINE bool next_run() {
+    Runs& runs = queue_[current_];
+    runs.first += runs.stride;
+    if (--runs.count == 0 && ++current_ == size_) {
+      pace_ = 0;
+      return false;
+    }
+    enter(queue_[current_]);
+    return true;
+  }
+
+  Runs queue_[3];  // one for each operand
+  int size_ = 0, current_ = 0, pace_ = 0;
+  Index lines_ = 0;
+  Address at_ = 0;
+  Index left_ = 0;  // of the current run
+};
+
+}  // namespace oblong::detail::OBLONG_SIMD
