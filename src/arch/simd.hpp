@@ -137,7 +137,7 @@ struct Unzip {
 
 template <class Real>
 OBLONG_SIMD_INLINE Vector<Real> alternating(Real even, Real odd) {
-  Vector<Real> values;
+  Vector<Real> values{};
   OBLONG_SIMD_UNROLL
   for (int i = 0; i < lanes<Real>; ++i) values[i] = i % 2 == 0 ? even : odd;
   return values;
