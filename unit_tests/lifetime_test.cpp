@@ -24,7 +24,7 @@ void count(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* 
 
 template <class Space>
 struct Product {
-  Kokkos::View<float**, Space> A{"A", 2, 50000}, C{"C", 2, 2};
+  Kokkos::View<float**, Space> A{"A", 2, 500000}, C{"C", 2, 2};
   void operator()() const { gemm("N", "T", 1, A, A, 0, C); }
 };
 
