@@ -7,6 +7,7 @@ project(
 
 option(OBLONG_ENABLE_UNIT_TESTS "Build the unit tests and the examples" OFF)
 option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
+option(OBLONG_FORCE_AMPERE "Give a newer NVIDIA GPU the instructions and plans of an A100" OFF)
 set(OBLONG_SCALARS "float;double;cfloat;cdouble"
     CACHE STRING "The scalars to compile tuned kernels for; others use the generic kernel")
 

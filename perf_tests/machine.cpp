@@ -91,7 +91,7 @@ struct TensorCoreDoubles {
 
   KOKKOS_FUNCTION void operator()(int item) const {
     double sums[chains][4] = {};
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const double x = 1.0 / (item + 3);
     for (int step = 0; step < steps; ++step) {
       for (int i = 0; i < chains; ++i)
@@ -174,8 +174,8 @@ Machine measure_machine(const Settings& settings) {
       plan.tensor_cores ? measure_bf16_rate() / 6 : measure_rate<MultiplyAdd<float>>();
   machine.double_operations_per_second =
       plan.tensor_cores ? measure_rate<TensorCoreDoubles>() : measure_rate<MultiplyAdd<double>>();
-  machine.peak_source =
-      plan.tensor_cores ? "tensor cores" : "multiply-adds, in this build's instruction set";
+  machine.peak_source = plan.tensor_cores ? "tensor cores, as on " + plan.path
+                                          : "multiply-adds, in this build's instruction set";
   return machine;
 }
 

@@ -18,6 +18,7 @@ add_library(
   plan/batch_plans.cpp
   plan/describe.cpp
   plan/generic_plan.cpp
+  plan/gpu_rates.cpp
   plan/kernels.cpp
   plan/model.cpp
   plan/plan.cpp
@@ -58,6 +59,9 @@ set_target_properties(
 include(../cmake/simd.cmake)
 oblong_add_simd_objects(oblong mainloop/simd.cpp)
 
-include(../cmake/hopper.cmake)
-oblong_add_hopper_objects(oblong kernel/blocked_dmma.cpp kernel/blocked_wgmma.cpp
-                          kernel/small_k_dmma.cpp kernel/small_k_wgmma.cpp kernel/strips_dmma.cpp)
+include(../cmake/tensor_cores.cmake)
+oblong_add_tensor_core_objects(
+  oblong
+  MMA kernel/blocked_dmma.cpp kernel/blocked_hmma.cpp kernel/small_k_dmma.cpp
+      kernel/small_k_hmma.cpp kernel/strips_dmma.cpp
+  WGMMA kernel/blocked_wgmma.cpp kernel/small_k_wgmma.cpp)

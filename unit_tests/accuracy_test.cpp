@@ -58,7 +58,7 @@ TEST_P(Accuracy, RandomDataKeepsTheScalarsAccuracy) {
     const double usual =
         (1 + std::sqrt(is_single_kind(scalar()) ? std::min(terms, 256.0) : terms) / 2) *
         (is_single_kind(scalar()) ? 0x1p-24 : 0x1p-53);
-    const double bound = GetParam().engine == detail::Engine::wgmma ? 2.5e-7 : usual;
+    const double bound = splits_into_bf16(GetParam().engine) ? 2.5e-7 : usual;
     for (const double low : {0, -1}) {
       const Matrix a = uniform(70, k, low, 1, scalar());
       const Matrix b = uniform(k, 60, low, 2, scalar());
@@ -121,7 +121,7 @@ TEST_P(SingleRange, ALoneTinyValueLosesNothing) {
   constexpr float tiny = 1.2345678e-37F;
   for (const Index k : typical_depths()) {
     for (const Storage storage : {Storage::aligned_rows, Storage::offset_rows, Storage::columns}) {
-      for (Index step = 0; step < 8; step += GetParam().engine == detail::Engine::wgmma ? 1 : 4) {
+      for (Index step = 0; step < 8; step += splits_into_bf16(GetParam().engine) ? 1 : 4) {
         const Index line = 37 * step;
         const Index depth = (k - 1 + 9 * step) % k;
         Matrix a(size, k, storage);
@@ -228,10 +228,10 @@ INSTANTIATE_TEST_SUITE_P(, LongSums, testing::ValuesIn(all_routes([](const Route
                          })),
                          route_name);
 
-using WgmmaSums = Accuracy;
+using Bf16Sums = Accuracy;
 
 // The longest k that is summed in one run, in two and in three, and one just beyond the first.
-TEST_P(WgmmaSums, StayWithinThePromiseAtAnyDepth) {
+TEST_P(Bf16Sums, StayWithinThePromiseAtAnyDepth) {
   for (const Index terms : {5000, 7000, 20000, 45000}) {
     const Index k = is_complex() ? terms / 2 : terms;
     const Matrix a = uniform(48, k, 0, 1, scalar());
@@ -240,12 +240,12 @@ TEST_P(WgmmaSums, StayWithinThePromiseAtAnyDepth) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, WgmmaSums, testing::ValuesIn(all_routes([](const Route& route) {
-                           return route.engine == detail::Engine::wgmma &&
+INSTANTIATE_TEST_SUITE_P(, Bf16Sums, testing::ValuesIn(all_routes([](const Route& route) {
+                           return splits_into_bf16(route.engine) &&
                                   route.variant == detail::Variant::blocked;
                          })),
                          route_name);
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(WgmmaSums);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Bf16Sums);
 
 }  // namespace
 }  // namespace oblong::test

@@ -4,9 +4,10 @@
 #include <set>
 #include <tuple>
 
-#include "mainloop/fma.hpp"
+#include "tile/bf16_maps.hpp"
 #include "tile/dmma_maps.hpp"
-#include "tile/wgmma_maps.hpp"
+#include "tile/fma_lanes.hpp"
+#include "tile/tiling.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -44,7 +45,7 @@ TEST(DmmaMaps, LoadsOfBByRowsMeetNoBankConflict) {
   }
 }
 
-TEST(WgmmaMaps, ALaneHoldsFourNeighboursAlongK) {
+TEST(Bf16Maps, ALaneHoldsFourNeighboursAlongK) {
   for (int t = 0; t < 4; ++t) {
     EXPECT_EQ(k_in_slot(2 * t), 4 * t);
     EXPECT_EQ(k_in_slot(2 * t + 1), 4 * t + 1);
@@ -53,14 +54,14 @@ TEST(WgmmaMaps, ALaneHoldsFourNeighboursAlongK) {
   }
 }
 
-TEST(WgmmaMaps, SlotsAndColumnsAreInverse) {
+TEST(Bf16Maps, SlotsAndColumnsAreInverse) {
   for (int column = 0; column < 128; ++column) {
     EXPECT_EQ(column_in_slot(slot_of_column(column)), column);
   }
 }
 
 // wgmma puts row g + 8 (r / 2 % 2) and slot 8 (r / 4) + 2t + r % 2 in register r of lane 4g + t.
-TEST(WgmmaMaps, SumRegistersHoldQuadsOfColumns) {
+TEST(Bf16Maps, SumRegistersHoldQuadsOfColumns) {
   for (int column = 0; column < 128; ++column) {
     for (int half = 0; half < 2; ++half) {
       const int t = column % 16 / 4;
@@ -72,7 +73,7 @@ TEST(WgmmaMaps, SumRegistersHoldQuadsOfColumns) {
 }
 
 // Eight lanes' 16-byte stores go out together, and the banks repeat every eight slots.
-TEST(WgmmaMaps, StagingFourColumnsPerLaneHasNoBankConflict) {
+TEST(Bf16Maps, StagingFourColumnsPerLaneHasNoBankConflict) {
   for (int first_lane = 0; first_lane < 32; first_lane += 8) {
     for (int c = 0; c < 4; ++c) {
       std::set<int> banks;
@@ -82,17 +83,27 @@ TEST(WgmmaMaps, StagingFourColumnsPerLaneHasNoBankConflict) {
   }
 }
 
-TEST(FmaMaps, TheGpuTilesLanesCoverItOnce) {
-  constexpr Tile gpu_tile = portable_tile(false, sizeof(float));
-  using Loop = FmaLoop<float, gpu_tile.m, gpu_tile.n, gpu_tile.k, fma_lanes>;
-  std::set<std::pair<int, int>> quads;
+template <class Scalar, int Size>
+void expect_lanes_cover_the_tile_once() {
+  constexpr FmaTeam team = fma_team(false, kind_of<Scalar>, Size);
+  using Lanes = FmaLanes<Scalar, team.tile.m, team.tile.n, team.turns>;
+  std::set<std::tuple<int, int, int>> sums;
   for (int lane = 0; lane < fma_lanes; ++lane) {
-    for (int i = 0; i < 2 * Loop::rows; ++i) {
-      EXPECT_TRUE(quads.emplace(Loop::row_of(lane, i / 2), Loop::col_of(lane, i % 2)).second);
+    for (int i = 0; i < Lanes::rows * Lanes::cols; ++i) {
+      const int row = Lanes::row_of(lane, i / Lanes::cols);
+      const int col = Lanes::col_of(lane, i % Lanes::cols);
+      EXPECT_TRUE(row < team.tile.m && col < team.tile.n && Lanes::turn_of(lane) < team.turns);
+      EXPECT_TRUE(sums.emplace(row, col, Lanes::turn_of(lane)).second);
     }
   }
-  EXPECT_EQ(quads.size(), 64U * 128U / 4U);
-  EXPECT_EQ(*quads.rbegin(), std::pair(63, 124));
+  EXPECT_EQ(static_cast<int>(sums.size()), team.tile.m * team.tile.n * team.turns);
+  if constexpr (Size + 1 < fma_sizes) expect_lanes_cover_the_tile_once<Scalar, Size + 1>();
+}
+
+TEST(FmaMaps, EachGpuTilesLanesCoverItOnce) {
+  expect_lanes_cover_the_tile_once<float, 0>();
+  expect_lanes_cover_the_tile_once<double, 0>();
+  expect_lanes_cover_the_tile_once<ComplexDouble, 0>();
 }
 
 TEST(Tiling, PartsCoverEachBlockAndSliceOnce) {

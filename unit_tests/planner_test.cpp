@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "plan/gpu_rates.hpp"
 #include "plan/plan.hpp"
 #include "plan/strips.hpp"
 
@@ -10,7 +11,9 @@ namespace oblong::detail {
 namespace {
 
 constexpr Device h100{"H100", Hardware::hopper, 132};
-constexpr Device a100{"A100", Hardware::gpu, 108};
+constexpr Device a100{"A100", Hardware::ampere, 108};
+constexpr Device v100{"V100", Hardware::gpu, 80};
+constexpr Device b300{"B300", Hardware::bf16, 148};
 constexpr Device host{"host", Hardware::host, host_multiprocessors};
 
 Request request(Index m, Index n, Index k, ScalarKind scalar = ScalarKind::float32) {
@@ -23,7 +26,7 @@ Plan plan(const Device& device, Index m, Index n, Index k,
 }
 
 TEST(Planner, HeadlineShapesGetTheirVariantsEverywhere) {
-  for (const Device& device : {h100, a100, host}) {
+  for (const Device& device : {h100, a100, v100, b300, host}) {
     SCOPED_TRACE(device.name);
     EXPECT_EQ(plan(device, 256, 256, 524288).variant, Variant::large_k);
     EXPECT_EQ(plan(device, 32768, 32768, 32).variant, Variant::small_k);
@@ -39,6 +42,9 @@ TEST(Planner, LargeKFillsOneWaveOfWhateverGpu) {
   const int teams = plan({"H100 PCIe", Hardware::hopper, 114}, 256, 256, 400000).teams;
   EXPECT_GT(teams, 114 - 4) << "C has four tiles";
   EXPECT_LE(teams, 114);
+  const int on_a100 = plan(a100, 256, 256, 400000).teams;
+  EXPECT_GT(on_a100, hmma_teams * 108 - 8) << "C has eight tiles";
+  EXPECT_LE(on_a100, hmma_teams * 108);
 }
 
 TEST(Planner, KIsSplitWhenTheTilesAreJustOverAWave) {
@@ -61,7 +67,8 @@ TEST(Planner, ThePanelNarrowsAsKGrows) {
 TEST(Planner, TensorCoresCanBeDeclined) {
   Request declined = request(4096, 4096, 4096);
   declined.tensor_cores = false;
-  EXPECT_EQ(make_plan(declined, h100)->engine, Engine::gpu_fma);
+  for (const Device& device : {h100, a100, b300})
+    EXPECT_EQ(make_plan(declined, device)->engine, Engine::gpu_fma) << device.name;
   EXPECT_EQ(make_plan(declined, host)->engine, Engine::host_fma);
 }
 
@@ -80,7 +87,28 @@ TEST(Planner, EachScalarGetsItsTensorCores) {
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex32).engine, Engine::wgmma);
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::dmma);
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex64).engine, Engine::dmma);
-  EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::gpu_fma);
+  EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float32).engine, Engine::hmma);
+  EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::dmma);
+  EXPECT_EQ(plan(b300, 4096, 4096, 4096, ScalarKind::float32).engine, Engine::hmma);
+  EXPECT_EQ(plan(b300, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::gpu_fma);
+  EXPECT_EQ(plan(b300, 4000000, 16, 16, ScalarKind::float32).engine, Engine::gpu_fma);
+  EXPECT_EQ(plan(v100, 4096, 4096, 4096, ScalarKind::float32).engine, Engine::gpu_fma);
+  EXPECT_EQ(plan(v100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::gpu_fma);
+}
+
+TEST(Planner, TensorCoresAreTakenWhereTheirPublishedRatesPay) {
+  EXPECT_EQ(hardware_of(80, Hardware::ampere), Hardware::ampere) << "A100";
+  EXPECT_EQ(hardware_of(90, Hardware::hopper), Hardware::hopper) << "H100";
+  // Volta, Turing, the other Ampere cards, Ada, and Blackwell's consumer cards.
+  for (const int capability : {70, 75, 86, 87, 89, 120, 121})
+    EXPECT_EQ(hardware_of(capability, Hardware::hopper), Hardware::gpu) << capability;
+  EXPECT_EQ(hardware_of(103, Hardware::ampere), Hardware::bf16) << "B300 has little FP64";
+}
+
+TEST(Planner, AGpuTakesTheNewestPathThatItCanRunAndThatWasBuilt) {
+  EXPECT_EQ(hardware_of(100, Hardware::hopper), Hardware::ampere) << "B200 has no wgmma";
+  EXPECT_EQ(hardware_of(90, Hardware::ampere), Hardware::ampere);
+  EXPECT_EQ(hardware_of(90, Hardware::gpu), Hardware::gpu);
 }
 
 TEST(Planner, ANarrowCGetsANarrowTileWhicheverWayItLies) {
@@ -116,19 +144,20 @@ TEST(Planner, ComplexNumbersThatAreNotAlignedWholeAvoidTheTensorCores) {
   EXPECT_TRUE(make_request(product, ScalarKind::float32, true).tensor_cores);
 }
 
-TEST(Planner, ALongWgmmaSumIsCutBeforeItsErrorPassesThePromise) {
+TEST(Planner, ALongBf16SumIsCutBeforeItsErrorPassesThePromise) {
   EXPECT_EQ(plan(h100, 8192, 8192, 5000).passes, 1);
   EXPECT_EQ(plan(h100, 8192, 8192, 16000).passes, 2);
+  EXPECT_EQ(plan(a100, 8192, 8192, 16000).passes, 2);
 }
 
 TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
   for (const ScalarKind scalar : {ScalarKind::float64, ScalarKind::complex64}) {
     for (Index width = 1; width <= 16; ++width) {
       const Index rows = 30000001 / width;
-      const Variant dots = plan(a100, width, width, rows, scalar).variant;
+      const Variant dots = plan(v100, width, width, rows, scalar).variant;
       EXPECT_TRUE(dots == Variant::inner_product || (width <= 2 && dots == Variant::vectors))
           << width;
-      EXPECT_EQ(plan(a100, rows, width, width, scalar).variant, Variant::update) << width;
+      EXPECT_EQ(plan(v100, rows, width, width, scalar).variant, Variant::update) << width;
       if (scalar != ScalarKind::float64) continue;
       EXPECT_EQ(plan(h100, width, width, rows, scalar).variant, Variant::inner_product) << width;
       EXPECT_EQ(plan(h100, width, rows, width, scalar).variant, Variant::update) << width;
@@ -137,7 +166,7 @@ TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
 }
 
 TEST(Planner, ALargeMatrixTimesAVectorGoesStraightToRegisters) {
-  for (const Device& device : {h100, a100}) {
+  for (const Device& device : {h100, a100, v100}) {
     EXPECT_EQ(plan(device, 200000, 1, 2000).variant, Variant::vectors);
     EXPECT_EQ(plan(device, 1, 200000, 2000).variant, Variant::vectors);
   }
@@ -170,7 +199,7 @@ TEST(Planner, AWideGramMatrixOfDoublesStaysInRegisters) {
 }
 
 TEST(Planner, UpTo64ColumnsOneKernelWorksInPlace) {
-  for (const Device& device : {h100, a100, host}) {
+  for (const Device& device : {h100, a100, v100, b300, host}) {
     for (int trial = 0; trial < 4 * 64; ++trial) {
       const Index width = trial / 4 + 1;
       Request in_place = request(1000000, width, 64, static_cast<ScalarKind>(trial % 4));
@@ -253,7 +282,7 @@ TEST(Planner, EveryPlanCoversKWithinTheKernelsLimits) {
     const Index m = extent(20);
     const Index n = extent(20);
     const Index k = extent(40);
-    for (const Device& device : {h100, a100, host}) {
+    for (const Device& device : {h100, a100, v100, b300, host}) {
       SCOPED_TRACE(testing::Message() << m << " x " << n << " x " << k << " on " << device.name);
       const auto scalar = static_cast<ScalarKind>(trial % 4);
       expect_within_limits(plan(device, m, n, k, scalar), m, n, k, scalar);

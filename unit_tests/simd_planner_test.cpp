@@ -72,7 +72,7 @@ void expect_within_limits(const Plan& plan, const Request& request) {
   EXPECT_LT((plan.passes - 1) * pass_k, k);
   EXPECT_LE(plan.slice_k, longest_run);
   EXPECT_LE(plan.workspace_bytes, most_workspace_bytes);
-  EXPECT_GE(Index{plan.teams} * plan.matrices,
+  EXPECT_GE(Index{plan.teams} * plan.parts_per_team,
             ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * plan.slices * batch);
   const int bytes = bytes_of(request.scalar);
   const int vector_bytes = simd_sizes[static_cast<int>(plan.simd)].vector_bytes;

@@ -29,6 +29,8 @@ struct Explanation {
   std::int64_t workspace_bytes = 0;
   /// A CPU's vectors: "AVX-512", "AVX2", "NEON" or "128-bit". Empty for any other kernel.
   std::string vectors;
+  /// With tensor cores, the GPU whose path this one takes: "Hopper" or "Ampere". Otherwise empty.
+  std::string path;
 };
 
 std::ostream& operator<<(std::ostream& out, const Explanation& explanation);

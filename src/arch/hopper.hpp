@@ -3,28 +3,9 @@
 
 #include <cstdint>
 
-#include "arch/warp.hpp"
+#include "arch/bf16.hpp"
 
 namespace oblong::detail {
-
-inline constexpr int warpgroup_size = 4 * warp_size;
-using Warpgroup = Warps<warpgroup_size>;
-
-/// Two BF16 values in one register, the first in the low half.
-using Bf16Pair = std::uint32_t;
-
-OBLONG_DEVICE Bf16Pair round_to_bf16(float first, float second) {
-  Bf16Pair pair;
-  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
-  return pair;
-}
-OBLONG_DEVICE Bf16Pair truncate_to_bf16(float first, float second) {
-  return __byte_perm(__float_as_uint(first), __float_as_uint(second), 0x7632);
-}
-OBLONG_DEVICE Bf16Pair swapped(Bf16Pair pair) { return __byte_perm(pair, 0, 0x1032); }
-OBLONG_DEVICE float first_of(Bf16Pair pair) { return __uint_as_float(pair << 16); }
-OBLONG_DEVICE float second_of(Bf16Pair pair) { return __uint_as_float(pair & 0xffff0000); }
-OBLONG_DEVICE std::uint32_t bits_of(float value) { return __float_as_uint(value); }
 
 // clang-format off
 #define OBLONG_8_SUMS(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), \
@@ -80,21 +61,9 @@ OBLONG_DEVICE std::uint64_t wgmma_descriptor(std::uint32_t base, std::uint32_t o
                                                                               << 32;
 }
 
-/// Makes the compiler finish computing these here, instead of where they are used.
-OBLONG_DEVICE void settle(Bf16Pair (&pairs)[4]) {
-  asm volatile("" : "+r"(pairs[0]), "+r"(pairs[1]), "+r"(pairs[2]), "+r"(pairs[3]));
-}
-
 /// Makes this thread's stores to scratch visible to wgmma, once a barrier follows.
 OBLONG_DEVICE void show_to_tensor_cores() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-}
-
-/// Stores the warp's four 8 x 8 matrices. Lane i gives the address of row i % 8 of matrix i / 8.
-OBLONG_DEVICE void store_matrices(std::uint32_t address, const Bf16Pair (&matrices)[4]) {
-  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(address),
-               "r"(matrices[0]), "r"(matrices[1]), "r"(matrices[2]), "r"(matrices[3])
-               : "memory");
 }
 
 /// A barrier in scratch at which some threads arrive and others wait.

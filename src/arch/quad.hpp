@@ -1,4 +1,4 @@
-// Four neighbouring scalars, moved by one instruction where the hardware has it.
+// Neighbouring scalars that fill four words, moved by one instruction where the hardware has it.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,8 @@ namespace oblong::detail {
 
 template <class Scalar>
 struct alignas(16) Quad {
-  Scalar at[4];
+  static constexpr int size = 16 / sizeof(Scalar);
+  Scalar at[size];
 };
 
 template <class Scalar>
@@ -22,7 +23,7 @@ template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION void add_multiple(Quad<Scalar>& sum, Scalar factor,
                                               const Quad<Scalar>& quad) {
   OBLONG_UNROLL
-  for (int i = 0; i < 4; ++i) multiply_add(sum.at[i], factor, quad.at[i]);
+  for (int i = 0; i < Quad<Scalar>::size; ++i) multiply_add(sum.at[i], factor, quad.at[i]);
 }
 
 /// `from` must be quad-aligned.
@@ -32,6 +33,9 @@ KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load_quad(const Scalar* from) {
   if constexpr (std::is_same_v<Scalar, float>) {
     const float4 v = *reinterpret_cast<const float4*>(from);
     return {{v.x, v.y, v.z, v.w}};
+  } else if constexpr (std::is_same_v<Scalar, double>) {
+    const double2 v = *reinterpret_cast<const double2*>(from);
+    return {{v.x, v.y}};
   } else
 #endif
   {
@@ -46,6 +50,8 @@ KOKKOS_FORCEINLINE_FUNCTION void stream_quad(Scalar* to, const Quad<Scalar>& qua
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<Scalar, float>) {
     __stcs(reinterpret_cast<float4*>(to), {quad.at[0], quad.at[1], quad.at[2], quad.at[3]});
+  } else if constexpr (std::is_same_v<Scalar, double>) {
+    __stcs(reinterpret_cast<double2*>(to), {quad.at[0], quad.at[1]});
   } else
 #endif
   {

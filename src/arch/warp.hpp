@@ -109,4 +109,7 @@ struct Warps {
   }
 };
 
+inline constexpr int warpgroup_size = 4 * warp_size;
+using Warpgroup = Warps<warpgroup_size>;
+
 }  // namespace oblong::detail

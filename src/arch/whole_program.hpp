@@ -1,8 +1,8 @@
-// Included first in the Hopper objects, which are built without relocatable device code even where
-// Kokkos has it: with it, ptxas ignores setmaxnreg and serialises wgmma.
+// Included first in the tensor cores' objects, which are built without relocatable device code even
+// where Kokkos has it: with it, ptxas ignores setmaxnreg and serialises wgmma.
 //
 // These two switches only choose between `extern` device variables and a private copy per object.
-// The Hopper kernels call no device code outside their own object, so private copies serve.
+// These kernels call no device code outside their own object, so private copies serve.
 #pragma once
 
 #include <Kokkos_Macros.hpp>

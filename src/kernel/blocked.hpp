@@ -1,18 +1,19 @@
 // The general variant: each tile of C is summed over k by one team.
 #pragma once
 
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "plan/plan.hpp"
 #include "problem/lower.hpp"
 
 namespace oblong::detail {
 
-template <class Loop>
+template <class Size>
 struct Blocked {
+  using Loop = typename Size::Loop;
   using Scratch = typename Loop::Scratch;
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = 2;
+  static constexpr int teams_per_multiprocessor = Size::team.per_multiprocessor;
 
   Tiling<typename Loop::Scalar> tiling;
 
@@ -32,14 +33,18 @@ void launch_blocked(const char* label, const Space& space, const Problem<Scalar>
   constexpr int band = 12;
   const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem, plan.tile.m,
                               plan.tile.n, plan.slice_k, band);
-  if constexpr (has_hopper_kernels<Space>) {
+  if constexpr (has_tensor_cores<Space>) {
     if (plan.engine == Engine::dmma) return launch_dmma_blocked(label, space, plan, tiling);
     if constexpr (is_single<Scalar>) {
-      if (plan.engine == Engine::wgmma) return launch_wgmma_blocked(label, space, plan, tiling);
+      if (plan.engine == Engine::hmma) return launch_hmma_blocked(label, space, plan, tiling);
     }
   }
-  launch_teams(label, space, tiling.parts(),
-               Blocked<typename Portable<Space, Scalar>::Loop>{tiling});
+  if constexpr (has_wgmma<Space> && is_single<Scalar>) {
+    if (plan.engine == Engine::wgmma) return launch_wgmma_blocked(label, space, plan, tiling);
+  }
+  with_constant<fma_sizes>(plan.size, [&](auto size) {
+    launch_teams(label, space, tiling.parts(), Blocked<Portable<Space, Scalar, size>>{tiling});
+  });
 }
 
 }  // namespace oblong::detail

@@ -7,7 +7,7 @@
 #include <iterator>
 
 #include "arch/scalars.hpp"
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/dmma_pipeline.hpp"
 #include "tile/prefetch.hpp"
 
@@ -52,7 +52,7 @@ void launch_dmma_blocked(const char* label, const Kokkos::Cuda& space, const Pla
   });
 }
 
-#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_HOPPER_LAUNCH(launch, Scalar);
+#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_TENSOR_CORE_LAUNCH(launch, Scalar);
 OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, launch_dmma_blocked)
 
 }  // namespace oblong::detail

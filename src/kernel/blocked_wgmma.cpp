@@ -2,11 +2,11 @@
 #include "arch/whole_program.hpp"
 //
 #include "arch/scalars.hpp"
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "mainloop/wgmma_ring.hpp"
+#include "tile/bf16_epilogue.hpp"
 #include "tile/prefetch.hpp"
-#include "tile/wgmma_epilogue.hpp"
 
 namespace oblong::detail {
 
@@ -55,29 +55,14 @@ class BlockedWgmma {
 
  private:
   OBLONG_DEVICE void stage_b(Scratch& scratch, int turns, int warp, int lane) const {
-    const Input<Scalar>& b = tiling_.problem().b;
-    if constexpr (!is_complex<Scalar>) {
-      if (b.line_stride == 1) {
-        return has_aligned_bundles<4>(b.data,
-                                      b.k_stride | b.batch_stride | tiling_.problem().shape.n)
-                   ? stage_b_with<RowStager<Access::vector>>(scratch, turns, warp, lane)
-                   : stage_b_with<RowStager<Access::contiguous>>(scratch, turns, warp, lane);
+    with_stager(tiling_.problem(), [&](auto chosen) {
+      RingFiller filler(scratch.stages, scratch.barriers, warp, lane);
+      OBLONG_NO_UNROLL
+      for (int turn = 0; turn < turns; ++turn) {
+        filler.fill<typename decltype(chosen)::Stager>(tiling_.part(scratch.places[turn]).b,
+                                                       scratch.tiny_b[turn][warp]);
       }
-    }
-    if (access_along_k(b) == Access::vector) {
-      stage_b_with<ColumnStager<Access::vector>>(scratch, turns, warp, lane);
-    } else {
-      stage_b_with<ColumnStager<strided_access<Scalar>>>(scratch, turns, warp, lane);
-    }
-  }
-
-  template <class Stager>
-  OBLONG_DEVICE void stage_b_with(Scratch& scratch, int turns, int warp, int lane) const {
-    RingFiller filler(scratch.stages, scratch.barriers, warp, lane);
-    OBLONG_NO_UNROLL
-    for (int turn = 0; turn < turns; ++turn) {
-      filler.fill<Stager>(tiling_.part(scratch.places[turn]).b, scratch.tiny_b[turn][warp]);
-    }
+    });
   }
 
   // The two warpgroups own half the rows each, and each votes on its rows before it stores any:
@@ -122,7 +107,7 @@ void launch_wgmma_blocked(const char* label, const Kokkos::Cuda& space, const Pl
   launch_teams(label, space, lesser(plan.teams, tiling.parts()), BlockedWgmma<Scalar>(tiling));
 }
 
-#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_HOPPER_LAUNCH(launch, Scalar);
+#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_TENSOR_CORE_LAUNCH(launch, Scalar);
 OBLONG_FOR_EACH_SINGLE(OBLONG_INSTANTIATE, launch_wgmma_blocked)
 
 }  // namespace oblong::detail

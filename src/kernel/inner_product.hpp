@@ -4,8 +4,8 @@
 
 #include <iterator>
 
-#include "kernel/hopper_kernels.hpp"
 #include "kernel/inner_product_of_runs.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma_inner_product.hpp"
 #include "problem/lower.hpp"
 
@@ -80,14 +80,15 @@ void launch_inner_product(const Space& space, const Problem<Scalar>& problem, co
   constexpr int band = 12;
   const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem, plan.tile.m,
                               plan.tile.n, plan.slice_k, band);
-  if constexpr (has_hopper_kernels<Space>) {
+  if constexpr (has_tensor_cores<Space>) {
     if (plan.engine == Engine::dmma) return launch_dmma_inner_product(label, space, plan, tiling);
   }
   with_constant<std::size(fma_inner_teams)>(plan.size, [&](auto size) {
     constexpr StripTeam team = fma_inner_teams[size];
     using Loop =
         FmaInnerProduct<Scalar, team.size, team.threads, is_host<Space> ? 1 : team.threads>;
-    launch_inner_teams<Loop, team.per_multiprocessor>(label, space, plan, tiling);
+    launch_inner_teams<Loop, fma_inner_occupancy(team, kind_of<Scalar>)>(label, space, plan,
+                                                                         tiling);
   });
 }
 

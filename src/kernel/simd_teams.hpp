@@ -25,14 +25,14 @@ class SimdTeams {
         beyond_cache_(is_beyond_cache(problem.shape)) {}
 
   [[nodiscard]] int teams() const {
-    return static_cast<int>(ceil_div(tiling_.parts(), plan_.matrices));
+    return static_cast<int>(ceil_div(tiling_.parts(), plan_.parts_per_team));
   }
 
   void operator()(int team, Scratch& scratch) const {
-    const int first = team * plan_.matrices;
+    const int first = team * plan_.parts_per_team;
     const auto loop = static_cast<SimdLoop>(plan_.size);
     with_simd(plan_.simd, [&](auto vectors) {
-      for (int i = 0; i < lesser(plan_.matrices, tiling_.parts() - first); ++i)
+      for (int i = 0; i < lesser(plan_.parts_per_team, tiling_.parts() - first); ++i)
         multiply_in_vectors<decltype(vectors)::value, Real, reals>(loop, part(first + i), scratch);
     });
   }

@@ -22,7 +22,8 @@ struct AddSlices {
 
   KOKKOS_FUNCTION void operator()(Index element) const {
     const Element at = locate(shape, element);
-    if (takes(at)) finish(at, add<8>(at, 0, 1));
+    // Widening the zeros of a longer batch would take longer than the loads.
+    if (takes(at)) finish(at, slices <= 4 ? add<2>(at, 0, 1) : add<8>(at, 0, 1));
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool takes(const Element& at) const {

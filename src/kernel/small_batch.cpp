@@ -4,7 +4,7 @@
 
 #include "arch/scalars.hpp"
 #include "arch/spaces.hpp"
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma_small_batch.hpp"
 
 namespace oblong::detail {

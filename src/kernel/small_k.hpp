@@ -2,23 +2,24 @@
 // tiles of A past that panel.
 #pragma once
 
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma.hpp"
 #include "plan/plan.hpp"
 #include "problem/lower.hpp"
 
 namespace oblong::detail {
 
-template <class Loop>
+template <class Size>
 struct SmallK {
+  using Loop = typename Size::Loop;
   using Scalar = typename Loop::Scalar;
-  static constexpr int panel_k = deepest_panel(sizeof(Scalar));
+  static constexpr int panel_k = Size::team.panel_k;
   struct Scratch {
     typename Loop::SlabA a;
     typename Loop::SlabB panel[panel_k / Loop::tile_k];
   };
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = 2;
+  static constexpr int teams_per_multiprocessor = Size::team.per_multiprocessor;
 
   Tiling<Scalar> tiling;
 
@@ -45,8 +46,8 @@ struct SmallK {
                                       : part.a.from_line(Loop::tile_m),
                      rank);
         team.team_barrier();
-        sums.add_product(scratch.a, scratch.panel[slab], part.a.k - slab * Loop::tile_k, part.c,
-                         rank);
+        sums.template add_product<true>(scratch.a, scratch.panel[slab],
+                                        part.a.k - slab * Loop::tile_k, part.c, rank);
       }
       sums.finish(part.c, rank);
     }
@@ -61,14 +62,20 @@ void launch_small_k(const Space& space, const Problem<Scalar>& problem, const Pl
   const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem,
                               plan.tiles_per_panel * plan.tile.m, plan.tile.n, plan.slice_k, band,
                               plan.seam);
-  if constexpr (has_hopper_kernels<Space>) {
+  if constexpr (has_tensor_cores<Space>) {
     if (plan.engine == Engine::dmma) return launch_dmma_small_k(label, space, plan, tiling);
     if constexpr (is_single<Scalar>) {
-      if (plan.engine == Engine::wgmma) return launch_wgmma_small_k(label, space, plan, tiling);
+      if (plan.engine == Engine::hmma) return launch_hmma_small_k(label, space, plan, tiling);
     }
   }
-  launch_teams(label, space, tiling.parts(),
-               SmallK<typename Portable<Space, Scalar>::Loop>{tiling});
+  if constexpr (has_wgmma<Space> && is_single<Scalar>) {
+    if (plan.engine == Engine::wgmma) return launch_wgmma_small_k(label, space, plan, tiling);
+  }
+  with_constant<fma_sizes>(plan.size, [&](auto size) {
+    using Size = Portable<Space, Scalar, size>;
+    if constexpr (Size::team.panel_k > 0)
+      launch_teams(label, space, tiling.parts(), SmallK<Size>{tiling});
+  });
 }
 
 }  // namespace oblong::detail

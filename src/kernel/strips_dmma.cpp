@@ -11,7 +11,7 @@
 namespace oblong::detail {
 
 template <class Scalar>
-OBLONG_HOPPER_LAUNCH(launch_dmma_update, Scalar) {
+OBLONG_TENSOR_CORE_LAUNCH(launch_dmma_update, Scalar) {
   with_constant<std::size(dmma_update_teams)>(plan.size, [&](auto size) {
     constexpr StripTeam team = dmma_update_teams[size];
     using Kernel = Update<DmmaUpdate<Scalar, team.threads, team.size>, team.per_multiprocessor>;
@@ -20,7 +20,7 @@ OBLONG_HOPPER_LAUNCH(launch_dmma_update, Scalar) {
 }
 
 template <class Scalar>
-OBLONG_HOPPER_LAUNCH(launch_dmma_inner_product, Scalar) {
+OBLONG_TENSOR_CORE_LAUNCH(launch_dmma_inner_product, Scalar) {
   if constexpr (std::is_same_v<Scalar, double>) {
     if (plan.size >= first_triangle) {
       return with_constant<std::size(triangle_teams)>(plan.size - first_triangle, [&](auto size) {
@@ -35,7 +35,7 @@ OBLONG_HOPPER_LAUNCH(launch_dmma_inner_product, Scalar) {
   });
 }
 
-#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_HOPPER_LAUNCH(launch, Scalar);
+#define OBLONG_INSTANTIATE(launch, Scalar) template OBLONG_TENSOR_CORE_LAUNCH(launch, Scalar);
 OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, launch_dmma_update)
 OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, launch_dmma_inner_product)
 

@@ -6,7 +6,7 @@
 
 #include <iterator>
 
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "mainloop/fma_update.hpp"
 #include "problem/lower.hpp"
 
@@ -87,7 +87,7 @@ void launch_update(const Space& space, const Problem<Scalar>& problem, const Pla
   const Tiling<Scalar> tiling(plan.swapped ? transposed(problem) : problem,
                               plan.crew * plan.tiles_per_panel * plan.tile.m, plan.tile.n,
                               plan.slice_k, band);
-  if constexpr (has_hopper_kernels<Space>) {
+  if constexpr (has_tensor_cores<Space>) {
     if (plan.engine == Engine::dmma) return launch_dmma_update(label, space, plan, tiling);
   }
   with_constant<std::size(fma_update_teams)>(plan.size, [&](auto size) {

@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "arch/reads.hpp"
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
 #include "plan/strips.hpp"
 #include "problem/lower.hpp"
 

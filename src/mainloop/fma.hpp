@@ -1,43 +1,25 @@
 // One tile's sum over k with plain multiply-adds in registers. Runs on every back end, and
 // recomputes what the tensor cores cannot.
-//
-// The work is laid out for 128 lanes. A GPU thread is one lane; a host team's only thread plays
-// them all in turn, so both share every index.
 #pragma once
 
+#include "mainloop/fma_sums.hpp"
 #include "plan/plan.hpp"
-#include "tile/epilogue.hpp"
-#include "tile/slab.hpp"
 
 namespace oblong::detail {
 
-inline constexpr int fma_lanes = 128;
-
-template <class ScalarType, int M, int N, int K, int Threads>
+template <class ScalarType, int M, int N, int K, int Threads, int Turns = 1>
 struct FmaLoop {
   using Scalar = ScalarType;
   static constexpr int tile_m = M, tile_k = K, threads = Threads;
-  static constexpr int roles = fma_lanes / Threads;  // lanes that one thread plays
+  static constexpr int roles = fma_lanes / Threads;
 
-  // A lane sums two quads of columns, half a tile apart, in one or two quads of rows.
-  static constexpr int lanes_across = N / 8;
-  static constexpr int lanes_down = fma_lanes / lanes_across;
-  static constexpr int rows = M / lanes_down;
-  static_assert(rows % 4 == 0 && fma_lanes % Threads == 0);
-
-  using SlabA = Slab<Scalar, M, K>;
-  using SlabB = Slab<Scalar, N, K>;
+  using Sums = FmaSums<Scalar, M, N, K, Turns, Threads>;
+  using SlabA = typename Sums::SlabA;
+  using SlabB = typename Sums::SlabB;
   struct Scratch {
     SlabA a;
     SlabB b;
   };
-
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr int row_of(int lane, int i) {
-    return i / 4 * 4 * lanes_down + lane / lanes_across * 4 + i % 4;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr int col_of(int lane, int quad) {
-    return quad * (N / 2) + lane % lanes_across * 4;
-  }
 
   /// A thread's shares of a slab. Fetching the next while the last is multiplied hides the latency.
   /// Put a barrier between the two, or the compiler moves the loads behind the multiplication.
@@ -59,68 +41,6 @@ struct FmaLoop {
   };
   using SharesA = Shares<M>;
   using SharesB = Shares<N>;
-
-  /// A thread's sums, from zero.
-  class Sums {
-   public:
-    /// The slabs hold zeros from `k` on.
-    KOKKOS_FORCEINLINE_FUNCTION void add_product(const SlabA& a, const SlabB& b, int k,
-                                                 const Block<Scalar>& c, int rank) {
-      for (int role = 0; role < roles; ++role) {
-        const int lane = rank * roles + role;
-        // A thread that plays many lanes saves their time on a narrow C or a short k.
-        if (roles > 1 && (row_of(lane, 0) >= c.rows || col_of(lane, 0) >= c.cols)) continue;
-        lanes_[role] = plus_product(lanes_[role], a, b, roles > 1 ? lesser(k, K) : K, lane);
-      }
-    }
-
-    KOKKOS_FORCEINLINE_FUNCTION void add(const Sums& other) {
-      for (int role = 0; role < roles; ++role) {
-        OBLONG_UNROLL
-        for (int i = 0; i < 8 * rows; ++i) {
-          lanes_[role].quads[i / 8][i / 4 % 2].at[i % 4] +=
-              other.lanes_[role].quads[i / 8][i / 4 % 2].at[i % 4];
-        }
-      }
-    }
-
-    KOKKOS_FORCEINLINE_FUNCTION void finish(const Block<Scalar>& c, int rank) {
-      for (int role = 0; role < roles; ++role) {
-        const int lane = rank * roles + role;
-        OBLONG_UNROLL
-        for (int i = 0; i < rows; ++i) {
-          finish_quads<N / 2, Fit::any>(c, row_of(lane, i), col_of(lane, 0), lanes_[role].quads[i]);
-        }
-      }
-    }
-
-   private:
-    struct Lane {
-      Quad<Scalar> quads[rows][2];
-    };
-
-    // By value, so that a host compiler knows the sums are not in the slabs.
-    KOKKOS_FORCEINLINE_FUNCTION static Lane plus_product(Lane sums, const SlabA& a, const SlabB& b,
-                                                         int depth, int lane) {
-      OBLONG_UNROLL
-      for (int k = 0; k < depth; ++k) {
-        const Quad<Scalar> left = b.quad(k, col_of(lane, 0));
-        const Quad<Scalar> right = b.quad(k, col_of(lane, 1));
-        OBLONG_UNROLL
-        for (int first = 0; first < rows; first += 4) {
-          const Quad<Scalar> column = a.quad(k, row_of(lane, first));
-          OBLONG_UNROLL
-          for (int i = 0; i < 4; ++i) {
-            add_multiple(sums.quads[first + i][0], column.at[i], left);
-            add_multiple(sums.quads[first + i][1], column.at[i], right);
-          }
-        }
-      }
-      return sums;
-    }
-
-    Lane lanes_[roles] = {};
-  };
 
   /// Single-precision terms are summed in runs of this many, and then the runs, which keeps long
   /// sums accurate.
@@ -158,15 +78,22 @@ struct FmaLoop {
     do {
       total.add(sum_run());
     } while (!OneRun && a.k > 0);
-    total.finish(part.c, rank);
+    if constexpr (Turns == 1) {
+      total.finish(part.c, rank);
+    } else {
+      using Exchange = typename Sums::Exchange;
+      static_assert(sizeof(Exchange) <= sizeof(Scratch));
+      total.finish(part.c, group, reinterpret_cast<Exchange&>(scratch));
+    }
   }
 };
 
-/// The loop that the portable kernels use on a space.
-template <class Space, class Scalar>
+/// What the portable kernels of one size use on a space.
+template <class Space, class Scalar, int Size>
 struct Portable {
-  static constexpr Tile tile = portable_tile(is_host<Space>, sizeof(Scalar));
-  using Loop = FmaLoop<Scalar, tile.m, tile.n, tile.k, is_host<Space> ? 1 : fma_lanes>;
+  static constexpr FmaTeam team = fma_team(is_host<Space>, kind_of<Scalar>, Size);
+  using Loop = FmaLoop<Scalar, team.tile.m, team.tile.n, team.tile.k,
+                       is_host<Space> ? 1 : fma_lanes, team.turns>;
 };
 
 }  // namespace oblong::detail

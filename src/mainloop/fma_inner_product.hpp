@@ -19,6 +19,7 @@ class FmaInnerProduct {
   static constexpr int roles = Lanes / Threads;
   // Single precision is summed a strip at a time, and the strips in double.
   using Wide = Total<Scalar>;
+  static constexpr bool widens = !std::is_same_v<Wide, Scalar>;
 
  public:
   using Scratch = FmaStrips<Scalar>;
@@ -36,7 +37,10 @@ class FmaInnerProduct {
       const int lane = rank_ * roles + role;
       const int square = lane / turns_;
       if (square >= squares_) return;
-      Scalar sums[Side * Side] = {};
+      Scalar sums[Side * Side];
+      OBLONG_UNROLL
+      for (int i = 0; i < Side * Side; ++i)
+        sums[i] = widens ? Scalar{} : convert<Scalar>(totals_[role][i]);
       OBLONG_NO_UNROLL
       for (int k = lane % turns_; k < length; k += turns_) {
         Scalar x[Side];
@@ -47,7 +51,10 @@ class FmaInnerProduct {
         for (int i = 0; i < Side * Side; ++i) multiply_add(sums[i], x[i / Side], y[i % Side]);
       }
       OBLONG_UNROLL
-      for (int i = 0; i < Side * Side; ++i) totals_[role][i] += convert<Wide>(sums[i]);
+      for (int i = 0; i < Side * Side; ++i) {
+        totals_[role][i] =
+            widens ? totals_[role][i] + convert<Wide>(sums[i]) : convert<Wide>(sums[i]);
+      }
     }
   }
 

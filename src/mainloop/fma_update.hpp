@@ -35,23 +35,22 @@ class FmaUpdate {
     for (int item = rank_; item < quarter * pitch_ / 2; item += Threads) {
       const int row = item % quarter;
       const int col = item / quarter * 2;
-      Quad<Scalar> sums[2] = {};
+      Scalar sums[8] = {};
       OBLONG_NO_UNROLL
       for (int k = 0; k < part_.a.k; ++k) {
-        Quad<Scalar> column;
+        Scalar column[4];
         OBLONG_UNROLL
-        for (int i = 0; i < 4; ++i) {
-          column.at[i] =
-              conjugate_if(part_.a.conjugate, a.at(k, lesser(row + i * quarter, rows - 1)));
-        }
+        for (int i = 0; i < 4; ++i)
+          column[i] = conjugate_if(part_.a.conjugate, a.at(k, lesser(row + i * quarter, rows - 1)));
         OBLONG_UNROLL
-        for (int j = 0; j < 2; ++j) add_multiple(sums[j], b_[k * pitch_ + col + j], column);
+        for (int i = 0; i < 8; ++i)
+          multiply_add(sums[i], b_[k * pitch_ + col + i / 4], column[i % 4]);
       }
       OBLONG_UNROLL
       for (int i = 0; i < 8; ++i) {
         if (col + i / 4 >= part_.c.cols) break;
-        finish_element(c.at(col + i / 4, row + i % 4 * quarter), part_.c.alpha,
-                       sums[i / 4].at[i % 4], part_.c.beta);
+        finish_element(c.at(col + i / 4, row + i % 4 * quarter), part_.c.alpha, sums[i],
+                       part_.c.beta);
       }
     }
   }

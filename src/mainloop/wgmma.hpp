@@ -1,39 +1,51 @@
-// float products on the BF16 tensor cores. Of the nine products of pieces, six carry all that a
-// float sum keeps.
+// float products on Hopper's BF16 tensor cores. Of the nine products of pieces, six carry all that
+// a float sum keeps.
 #pragma once
 
+#include "arch/hopper.hpp"
 #include "tile/stage.hpp"
 
 namespace oblong::detail {
+
+template <int N>
+OBLONG_DEVICE std::uint64_t piece_of(const Stage<N>& stage, Piece piece) {
+  return wgmma_descriptor<N>(stage.address(), Stage<N>::offset_of(piece));
+}
 
 /// The tensor cores round each sum toward zero, so these go in first, while the sum is small.
 /// Without `keep`, the sums start from zero.
 template <int N>
 OBLONG_DEVICE void add_small_terms(float (&sums)[N / 2], const Pieces& a, const Stage<N>& b,
                                    bool keep) {
-  wgmma(sums, a.pairs[low], b[high], keep);
-  wgmma(sums, a.pairs[high], b[low], 1);
-  wgmma(sums, a.pairs[middle], b[middle], 1);
-  wgmma(sums, a.pairs[middle], b[high], 1);
-  wgmma(sums, a.pairs[high], b[middle], 1);
+  wgmma(sums, a.pairs[low], piece_of(b, high), keep);
+  wgmma(sums, a.pairs[high], piece_of(b, low), 1);
+  wgmma(sums, a.pairs[middle], piece_of(b, middle), 1);
+  wgmma(sums, a.pairs[middle], piece_of(b, high), 1);
+  wgmma(sums, a.pairs[high], piece_of(b, middle), 1);
 }
 
 template <int N>
 OBLONG_DEVICE void add_large_term(float (&sums)[N / 2], const Pieces& a, const Stage<N>& b) {
-  wgmma(sums, a.pairs[high], b[high], 1);
+  wgmma(sums, a.pairs[high], piece_of(b, high), 1);
 }
 
-/// Sets `sums` to a warpgroup's 64 rows of A times a panel that holds all of k.
-template <int N, int Stages>
-OBLONG_DEVICE void multiply_panel(float (&sums)[N / 2], const Pieces (&a)[Stages],
-                                  const Stage<N> (&b)[Stages]) {
-  wgmma_begin();
-  OBLONG_UNROLL
-  for (int i = 0; i < Stages; ++i) add_small_terms(sums, a[i], b[i], i > 0);
-  OBLONG_UNROLL
-  for (int i = 0; i < Stages; ++i) add_large_term(sums, a[i], b[i]);
-  wgmma_commit();
-  wgmma_finish(sums);
-}
+/// The main loop of SmallKBf16.
+struct WgmmaPanel {
+  static constexpr int teams_per_multiprocessor = wgmma_panel_teams;
+
+  OBLONG_DEVICE static void finish_staging() { show_to_tensor_cores(); }
+
+  template <int N, int Stages>
+  OBLONG_DEVICE static void multiply(float (&sums)[N / 2], const Pieces (&a)[Stages],
+                                     const Stage<N> (&b)[Stages], int /*lane*/) {
+    wgmma_begin();
+    OBLONG_UNROLL
+    for (int i = 0; i < Stages; ++i) add_small_terms(sums, a[i], b[i], i > 0);
+    OBLONG_UNROLL
+    for (int i = 0; i < Stages; ++i) add_large_term(sums, a[i], b[i]);
+    wgmma_commit();
+    wgmma_finish(sums);
+  }
+};
 
 }  // namespace oblong::detail

@@ -10,10 +10,7 @@
 
 namespace oblong::detail {
 
-inline constexpr int chunk_k = stager_step;
 inline constexpr int multiplying_warps = 8;
-
-OBLONG_DEVICE int last_chunk_start(int k) { return (k - 1) / chunk_k * chunk_k; }
 
 struct RingBarriers {
   static constexpr int stages = 3;  // all that Kokkos's scratch holds; six were no faster

@@ -79,7 +79,8 @@ Explanation describe(const Lowered& lowered, const Plan& plan, const Device& dev
   result.variant = name_of(plan.variant);
   result.reason = reason_for(shape, plan);
   result.device = device.name;
-  result.tensor_cores = plan.engine == Engine::wgmma || plan.engine == Engine::dmma;
+  result.tensor_cores = uses_tensor_cores(plan.engine);
+  if (result.tensor_cores) result.path = device.hardware == Hardware::hopper ? "Hopper" : "Ampere";
   result.vectors = simd_sizes[static_cast<int>(plan.simd)].name;
   result.m = lowered.transposed ? shape.n : shape.m;
   result.n = lowered.transposed ? shape.m : shape.n;
@@ -104,8 +105,8 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
       << "  why:   " << e.reason << '\n';
   if (e.teams > 0) {
     out << "  how:   " << e.vectors << (e.vectors.empty() ? "" : " ")
-        << (e.tensor_cores ? "tensor cores" : "multiply-adds") << ", tiles of " << e.tile_m << " x "
-        << e.tile_n << (e.tile_k > 0 ? " x " + std::to_string(e.tile_k) : "")
+        << (e.tensor_cores ? "tensor cores as on " + e.path : "multiply-adds") << ", tiles of "
+        << e.tile_m << " x " << e.tile_n << (e.tile_k > 0 ? " x " + std::to_string(e.tile_k) : "")
         << (e.transposed ? " of the transposed product, " : ", ")
         << counted(e.teams, "team", "teams") << '\n';
   }

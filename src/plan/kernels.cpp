@@ -13,44 +13,55 @@ Costs costs_at(double rate, const Tile& step, ScalarKind scalar) {
   return {step.k, {{time, time}, {time, time}}};
 }
 
-Kernels portable(bool host, ScalarKind scalar) {
-  const Tile tile = portable_tile(host, bytes_of(scalar));
-  const Tile panel{tile.m, tile.n, deepest_panel(bytes_of(scalar))};
-  const Engine engine = host ? Engine::host_fma : Engine::gpu_fma;
-  const int teams = host ? 1 : 2;
-  const Costs streamed = costs_at(host ? 8 : is_single_kind(scalar) ? 130 : 65, tile, scalar);
-  Costs blocked = streamed;
-  const double per_k = blocked.step[0][0] / tile.k;
-  blocked.tile = 16 * per_k;
+Costs fma_costs(bool host, bool streamed, const FmaTeam& team, ScalarKind scalar) {
+  Costs costs = costs_at(host ? 8 : is_single_kind(scalar) ? 160 : 90, team.tile, scalar);
+  const double per_k = costs.step[0][0] / team.tile.k;
+  if (!streamed) costs.tile = 16 * per_k * team.turns;
   // The processors of a host may be fewer than planned for, so only a long k is worth splitting.
-  if (host) blocked.adding = 1280 * per_k;
-  if (!host) blocked.alone = 1.4;
-  return {{Variant::small_k, engine, panel, 0, teams, streamed},
-          {Variant::blocked, engine, tile, 0, teams, blocked}};
+  if (host) costs.adding = 1280 * 64 * 64 * per_k / (team.tile.m * team.tile.n);
+  if (!host) costs.alone = 1.4;
+  return costs;
+}
+
+void add_fma(Kernels& kernels, bool host, ScalarKind scalar) {
+  const Engine engine = host ? Engine::host_fma : Engine::gpu_fma;
+  for (const bool streamed : {true, false}) {
+    for (int size = 0; size < fma_sizes; ++size) {
+      const FmaTeam team = fma_team(host, scalar, size);
+      const Tile tile{team.tile.m, team.tile.n, streamed ? team.panel_k : team.tile.k};
+      if (tile.k == 0) continue;
+      kernels.push_back({streamed ? Variant::small_k : Variant::blocked, engine, tile, size,
+                         team.per_multiprocessor, fma_costs(host, streamed, team, scalar)});
+    }
+  }
 }
 
 // The constants from here on are a fit to the times of all plans on an H100; see docs/design.md.
 
-void add_wgmma(Kernels& kernels, ScalarKind scalar) {
+void add_bf16(Kernels& kernels, Hardware hardware, ScalarKind scalar) {
+  const bool hopper = hardware == Hardware::hopper;
+  const Engine engine = hopper ? Engine::wgmma : Engine::hmma;
   int size = 0;
-  for (const Tile& real : wgmma_panels) {
+  for (const Tile& real : bf16_panels) {
     const Tile panel = tile_for(scalar, real);
-    Costs costs = costs_at(453, panel, scalar);
+    Costs costs = costs_at(hopper ? 453 : 280, panel, scalar);
     costs.tile = 151;
     costs.start = 7240;
-    kernels.push_back({Variant::small_k, Engine::wgmma, panel, size++, 3, costs});
+    kernels.push_back(
+        {Variant::small_k, engine, panel, size++, hopper ? wgmma_panel_teams : hmma_teams, costs});
   }
-  const Tile tile = tile_for(scalar, wgmma_tile);
-  Costs costs = costs_at(396, tile, scalar);
-  costs.tile = 1450;
+  const Tile tile = tile_for(scalar, hopper ? wgmma_tile : hmma_tile);
+  Costs costs = costs_at(hopper ? 396 : 280, tile, scalar);
+  costs.tile = hopper ? 1450 : 900;
   costs.start = 583;
-  kernels.push_back({Variant::blocked, Engine::wgmma, tile, 0, 1, costs});
+  if (!hopper) costs.alone = 1.4;
+  kernels.push_back({Variant::blocked, engine, tile, 0, hopper ? 1 : hmma_teams, costs});
 }
 
-Costs dmma_costs(bool streamed, const DmmaTeam& team, ScalarKind scalar) {
+Costs dmma_costs(Hardware hardware, bool streamed, const DmmaTeam& team, ScalarKind scalar) {
   Tile step = dmma_tile(scalar, team);
   if (streamed) step.k /= team.chunks;
-  Costs costs = costs_at(282, step, scalar);
+  Costs costs = costs_at(282 * dmma_speed(hardware), step, scalar);
   // Wide tiles wait for an A along k while they read a B by rows in narrow loads. Narrow ones,
   // which load more of A for their products, lose by an A that lies across.
   constexpr double wide[2][2] = {{1.27, 1}, {1.6, 1}};
@@ -82,23 +93,26 @@ Costs dmma_costs(bool streamed, const DmmaTeam& team, ScalarKind scalar) {
 }
 
 template <std::size_t Sizes>
-void add_dmma(Kernels& kernels, Variant variant, const DmmaTeam (&teams)[Sizes],
+void add_dmma(Kernels& kernels, Hardware hardware, Variant variant, const DmmaTeam (&teams)[Sizes],
               ScalarKind scalar) {
   for (int size = 0; size < static_cast<int>(Sizes); ++size) {
     const DmmaTeam& team = teams[size];
     if (!dmma_takes(scalar, team)) continue;
     kernels.push_back({variant, Engine::dmma, dmma_tile(scalar, team), size,
                        team.per_multiprocessor,
-                       dmma_costs(variant == Variant::small_k, team, scalar)});
+                       dmma_costs(hardware, variant == Variant::small_k, team, scalar)});
   }
 }
 
 Kernels list(Hardware hardware, ScalarKind scalar) {
-  if (hardware != Hardware::hopper) return portable(hardware == Hardware::host, scalar);
   Kernels kernels;
-  if (is_single_kind(scalar)) add_wgmma(kernels, scalar);
-  add_dmma(kernels, Variant::small_k, dmma_panel_teams, scalar);
-  add_dmma(kernels, Variant::blocked, dmma_teams, scalar);
+  if (hardware >= Hardware::bf16 && is_single_kind(scalar)) add_bf16(kernels, hardware, scalar);
+  if (hardware >= Hardware::ampere) {
+    add_dmma(kernels, hardware, Variant::small_k, dmma_panel_teams, scalar);
+    add_dmma(kernels, hardware, Variant::blocked, dmma_teams, scalar);
+  } else {
+    add_fma(kernels, hardware == Hardware::host, scalar);
+  }
   return kernels;
 }
 

@@ -35,6 +35,10 @@ struct Kernel {
   Costs costs;
 };
 
+/// Of the FP64 tensor cores, beside Hopper's. Ampere's instruction runs at half the rate on an
+/// H100, and an A100 has half as much of it for each byte of bandwidth.
+constexpr double dmma_speed(Hardware hardware) { return hardware == Hardware::hopper ? 1 : 0.5; }
+
 const std::vector<Kernel>& kernels_for(Hardware hardware, ScalarKind scalar);
 
 }  // namespace oblong::detail

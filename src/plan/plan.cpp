@@ -25,8 +25,8 @@ constexpr int small_k_waves = 4;
 
 constexpr double unbeaten = std::numeric_limits<double>::infinity();
 
-// The error of r wgmma runs over k grows as the root of k / r^2, and reaches 2.5e-7 near 6000.
-constexpr double wgmma_error_budget = 5000;
+// The error of r BF16 runs over k grows as the root of k / r^2, and reaches 2.5e-7 near 6000.
+constexpr double bf16_error_budget = 5000;
 
 class Sizer {
  public:
@@ -39,7 +39,7 @@ class Sizer {
         wave_(Index{kernel.teams_per_multiprocessor} * device.multiprocessors) {
     blank_.upper_only = request.upper_only;
     row_tiles_ = ceil_div(request_.shape.m, kernel.tile.m);
-    if (kernel.variant == Variant::small_k && kernel.engine == Engine::wgmma &&
+    if (kernel.variant == Variant::small_k && splits_into_bf16(kernel.engine) &&
         request.scalar == ScalarKind::float32 && !request.c_aligned) {
       blank_.seam = seam_columns;
     }
@@ -88,7 +88,7 @@ class Sizer {
   // Staging a panel costs about one tile, so it is shared by many. Where memory is the limit
   // anyway, fewer keep the teams' stores closer together.
   [[nodiscard]] int most_tiles_per_panel() const {
-    return kernel_.engine == Engine::wgmma ? std::array{6, 12, 16, 16}.at(kernel_.size) : 8;
+    return splits_into_bf16(kernel_.engine) ? std::array{6, 12, 16, 16}.at(kernel_.size) : 8;
   }
 
   [[nodiscard]] Plan streamed() const {
@@ -105,9 +105,9 @@ class Sizer {
   [[nodiscard]] Index fewest_runs() const {
     const Index k = request_.shape.k;
     const Index runs = ceil_div(k, longest_run);
-    if (kernel_.engine != Engine::wgmma) return runs;
+    if (!splits_into_bf16(kernel_.engine)) return runs;
     const double terms = static_cast<double>(k) * (is_complex_kind(request_.scalar) ? 2 : 1);
-    return std::max(runs, static_cast<Index>(std::ceil(std::sqrt(terms / wgmma_error_budget))));
+    return std::max(runs, static_cast<Index>(std::ceil(std::sqrt(terms / bf16_error_budget))));
   }
 
   [[nodiscard]] Plan sliced(Index wanted_slices) const {
@@ -147,7 +147,7 @@ void for_each_plan(const Request& request, const Device& device, bool exhaustive
   const std::vector<Plan> in_vectors = simd_plans(request, device, exhaustive);
   for (const Plan& plan : in_vectors) use(plan);
   if (!in_vectors.empty() && !exhaustive) return;
-  const bool declined = device.hardware == Hardware::hopper && !request.tensor_cores;
+  const bool declined = device.hardware != Hardware::host && !request.tensor_cores;
   const Hardware hardware = declined ? Hardware::gpu : device.hardware;
   for (const Plan& plan : strip_plans(request, device, hardware, exhaustive)) use(plan);
   if (request.runs > 1) return;
@@ -155,17 +155,17 @@ void for_each_plan(const Request& request, const Device& device, bool exhaustive
   for (const Kernel& kernel : kernels_for(hardware, request.scalar)) {
     Sizer(kernel, request, false, device).for_each_plan(to_beat, use);
     // Only these kernels store as well down C's memory as across it.
-    if (kernel.engine == Engine::dmma)
+    if (kernel.engine == Engine::dmma || stores_both_ways(kernel.tile))
       Sizer(kernel, request, true, device).for_each_plan(to_beat, use);
   }
 }
 
 // In place, a team must read its rows whole before it writes any of them, and no other may read
-// them. The wgmma kernels would need V by rows. A CPU's plans are listed only if they serve.
+// them. The BF16 kernels would need V by rows. A CPU's plans are listed only if they serve.
 bool serves(const Plan& plan, const Request& request) {
   return !request.in_place || plan.engine == Engine::simd ||
          (!plan.swapped && plan.tile.n >= request.shape.n && plan.slices == 1 && plan.passes == 1 &&
-          plan.engine != Engine::wgmma);
+          !splits_into_bf16(plan.engine));
 }
 
 }  // namespace

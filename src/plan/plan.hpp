@@ -27,9 +27,17 @@ enum class Variant {
 };
 
 /// The hardware that a kernel's main loop is written for.
-enum class Engine { host_fma, gpu_fma, wgmma, dmma, simd };
+enum class Engine { host_fma, gpu_fma, wgmma, dmma, hmma, simd };
 
-enum class Hardware { host, gpu, hopper };
+constexpr bool splits_into_bf16(Engine engine) {
+  return engine == Engine::wgmma || engine == Engine::hmma;
+}
+constexpr bool uses_tensor_cores(Engine engine) {
+  return engine == Engine::dmma || splits_into_bf16(engine);
+}
+
+/// The kernels that a device takes. `bf16` is Ampere's without those on FP64 tensor cores.
+enum class Hardware { host, gpu, bf16, ampere, hopper };
 
 struct Device {
   const char* name;
@@ -130,8 +138,9 @@ struct Plan {
   int block_n = 0;
   /// On a CPU: whether a pass is summed in scratch, and only then added to C.
   bool stages_c = false;
-  /// Small batch: the matrices that a team takes, and the chunks of k in its ring. On a CPU's
-  /// vectors: the tiles that a team takes.
+  /// On a CPU: the tiles and slices that a team takes, one after another.
+  int parts_per_team = 1;
+  /// Small batch: the matrices that a team takes, and the chunks of k in its ring.
   int matrices = 1, stages = 2;
   BoxOrder a_order{}, b_order{}, c_order{};
   /// Each pass sums up to `slices` runs of `slice_k` terms at once, and adds them into C.

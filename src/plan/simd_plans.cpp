@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "plan/model.hpp"
+#include "problem/even_size.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -93,10 +94,8 @@ class Lister {
   }
 
  private:
-  // Of the fewest blocks of at most `most` that cover `extent`; if several, a multiple of `unit`.
   static int even_size(Index extent, Index most, Index unit) {
-    return static_cast<int>(
-        std::min(extent, round_up(ceil_div(extent, ceil_div(extent, most)), unit)));
+    return static_cast<int>(detail::even_size(extent, most, unit));
   }
 
   // In real multiply-adds, of which moving an element through memory is worth sixteen.
@@ -164,8 +163,8 @@ class Lister {
     const Index parts = ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * batch * plan.slices;
     if (parts > most_teams) return;
     const auto each = static_cast<Index>(least_work / work(plan.tile.m, plan.tile.n, plan.slice_k));
-    plan.matrices = static_cast<int>(std::clamp<Index>(each, 1, parts));
-    plan.teams = static_cast<int>(ceil_div(parts, plan.matrices));
+    plan.parts_per_team = static_cast<int>(std::clamp<Index>(each, 1, parts));
+    plan.teams = static_cast<int>(ceil_div(parts, plan.parts_per_team));
   }
 
   Request request_;  // as the kernel takes it

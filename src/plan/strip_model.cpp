@@ -199,7 +199,8 @@ double modelled_nanoseconds(const Plan& plan, const StripTeam& team, const Reque
   const Demands demands = demands_of(plan, team, request, device);
   const double batch = real(request.shape.batch);
   const double waves = real(plan.teams) / device.multiprocessors / team.per_multiprocessor;
-  const double tensor_cores = batch * demands.instructions * instruction / device.multiprocessors;
+  const double tensor_cores = batch * demands.instructions * instruction /
+                              dmma_speed(device.hardware) / device.multiprocessors;
   const double busy =
       overlapped(overlapped(std::max(1.0, waves) * demands.team, tensor_cores), demands.memory);
   return real(plan.passes) * (busy + (waves > 1 ? last_wave * demands.team : 0) +

@@ -5,6 +5,7 @@
 
 #include "plan/model.hpp"
 #include "plan/strips.hpp"
+#include "problem/even_size.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -15,11 +16,8 @@ constexpr int largest_crew = 64;
 // A team's sums are in double at least, so only its indices limit a slice.
 constexpr Index longest_slice = Index{1} << 24;
 
-// Of the fewest blocks that cover `extent`. Those of several start on a sector.
-int even_width(Index extent, int widest) {
-  const Index blocks = ceil_div(extent, widest);
-  return static_cast<int>(blocks == 1 ? extent : round_up(ceil_div(extent, blocks), 8));
-}
+// Each block starts on a sector.
+int even_width(Index extent, int widest) { return static_cast<int>(even_size(extent, widest, 8)); }
 
 class Lister {
  public:
@@ -68,7 +66,9 @@ class Lister {
       plan.one_input = (blank_.in_runs ? request_.upper_only : request_.one_input) &&
                        plan.tile.m == m && plan.tile.n == n;
       plan.tile.k = strip_length(dmma_, cells_, plan.tile.m, plan.one_input ? 0 : plan.tile.n);
-      list_slices(plan, teams[size]);
+      StripTeam team = teams[size];
+      if (!dmma_) team.per_multiprocessor = fma_inner_occupancy(team, request_.scalar);
+      list_slices(plan, team);
     }
   }
 
@@ -182,11 +182,11 @@ std::vector<Plan> strip_plans(const Request& request, const Device& device, Hard
     const Lister portable(request, device, engine, swapped, plans);
     const bool few = std::min(request.shape.m, request.shape.n) <= 2;
     if (hardware != Hardware::host && (few || exhaustive)) portable.list_vectors();
-    if (hardware == Hardware::hopper) {
-      const Lister hopper(request, device, Engine::dmma, swapped, plans);
-      hopper.list_updates(dmma_update_teams);
-      hopper.list_inner_products(dmma_inner_teams);
-      hopper.list_triangle();
+    if (hardware >= Hardware::ampere) {
+      const Lister dmma(request, device, Engine::dmma, swapped, plans);
+      dmma.list_updates(dmma_update_teams);
+      dmma.list_inner_products(dmma_inner_teams);
+      dmma.list_triangle();
       // An instruction of the tensor cores would be nearly all padding.
       if (request.shape.k <= 2) portable.list_updates(fma_update_teams);
     } else {

@@ -22,6 +22,11 @@ inline constexpr StripTeam dmma_update_teams[] = {
     {256, 4, 8}, {128, 4, 16}, {128, 4, 32}, {128, 4, 64}, {128, 5, 32}};
 inline constexpr StripTeam dmma_inner_teams[] = {{256, 4, 16}, {128, 4, 32}};
 
+/// The larger squares of complex sums need the registers of one team more.
+constexpr int fma_inner_occupancy(const StripTeam& team, ScalarKind scalar) {
+  return team.per_multiprocessor - (is_complex_kind(scalar) && team.size > 2 ? 1 : 0);
+}
+
 /// The inner product that keeps a Gram matrix's whole triangle in each warp. The size is the widest
 /// side, and plans number these teams after the others.
 inline constexpr StripTeam triangle_teams[] = {{256, 1, 48}, {256, 1, 64}};

@@ -10,14 +10,33 @@ struct Tile {
   int m, n, k;
 };
 
-/// A host thread keeps 4 x 8 sums, and Serial has 32 KiB of scratch. On a GPU, each of 128 threads
-/// keeps 8 x 8 floats or 4 x 8 wider sums, so that two teams fit a multiprocessor's registers.
-constexpr Tile portable_tile(bool host, int scalar_bytes) {
-  if (host) return {64, 64, 128 / scalar_bytes};
-  return {64, scalar_bytes == 4 ? 128 : 64, scalar_bytes == 16 ? 8 : 16};
+/// A team of the portable blocked kernel, whose 128 lanes each sum 8 columns of 4 or 8 rows.
+struct FmaTeam {
+  Tile tile;
+  /// Where fewer lanes cover the tile, so many take turns along k.
+  int turns;
+  int per_multiprocessor;
+  /// The k of the small-k kernel's panel, or 0 if there is none of this size.
+  int panel_k;
+};
+
+inline constexpr int fma_sizes = 4;
+
+/// For a large C, a narrow one, and two small ones. The last three have some 16 KiB under way at a
+/// time. Serial has less scratch than a GPU.
+constexpr FmaTeam fma_team(bool host, ScalarKind scalar, int size) {
+  const int line = 128 / bytes_of(scalar);
+  // A third team leaves too few registers for the others.
+  const int teams = host ? 1 : is_complex_kind(scalar) || size < 2 ? 2 : 3;
+  if (size == 1) return {{128, 32, line}, 1, teams, (host ? 2 : 4) * line};
+  if (size == 2) return {{32, 32, 2 * line}, 4, teams, 0};
+  if (size == 3) return {{16, 16, 4 * line}, 16, teams, 0};
+  if (!host && scalar == ScalarKind::float32) return {{64, 128, 16}, 1, teams, 2 * line};
+  return {{64, 64, line}, 1, teams, 2 * line};
 }
-/// The deepest panel of B that the portable small-k kernel keeps in scratch.
-constexpr int deepest_panel(int scalar_bytes) { return 256 / scalar_bytes; }
+
+/// Whether a portable kernel stores as well down C's memory as across it.
+constexpr bool stores_both_ways(const Tile& tile) { return tile.m > 2 * tile.n; }
 
 /// The tensor cores take a complex product as a real one with twice the rows and twice the k.
 constexpr Tile tile_for(ScalarKind scalar, const Tile& real) {
@@ -28,7 +47,12 @@ constexpr Tile tile_for(ScalarKind scalar, const Tile& real) {
 inline constexpr Tile wgmma_tile{128, 128, 32};
 // By rising k, each as wide as the registers and the 40 KiB of scratch that Kokkos grants allow:
 // the wider the panel, the fewer times A is loaded and split.
-inline constexpr Tile wgmma_panels[] = {{64, 128, 32}, {64, 128, 48}, {64, 96, 64}, {64, 64, 96}};
+inline constexpr Tile bf16_panels[] = {{64, 128, 32}, {64, 128, 48}, {64, 96, 64}, {64, 64, 96}};
+
+inline constexpr int wgmma_panel_teams = 3;  // on a multiprocessor
+// Ampere's instruction needs B in registers too, which leaves them room for one warpgroup less.
+inline constexpr int hmma_teams = 2;
+inline constexpr Tile hmma_tile{64, 128, 32};
 
 // A wgmma team notes the tiles to recompute in the bits of one word.
 inline constexpr int most_tiles_per_team = 32;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "problem/even_size.hpp"
 #include "problem/refuse.hpp"
 
 namespace oblong::detail {
@@ -15,10 +16,10 @@ struct Range {
   Index first, count;
 };
 
-// The size of the fewest blocks of at most `most` that cover `extent`, in whole tiles if possible.
-Index even_size(Index extent, Index most) {
+// In whole tiles if possible.
+Index block_size(Index extent, Index most) {
   const Index tile = most >= 128 ? 128 : 1;
-  return std::min(extent, round_up(ceil_div(extent, ceil_div(extent, most / tile * tile)), tile));
+  return even_size(extent, most / tile * tile, tile);
 }
 
 Range range_from(Index first, Index size, Index extent) {
@@ -81,7 +82,7 @@ void add_up(const Call& call, const Step& first, const PerIndex<Pair>& loops, co
 void gram_steps(const Call& call, const Nest& nest, Index most_sums, const Use& use) {
   const Lowered& whole = nest.product;
   const Index n = whole.shape.n;
-  const Index side = even_size(n, static_cast<Index>(std::sqrt(static_cast<double>(most_sums))));
+  const Index side = block_size(n, static_cast<Index>(std::sqrt(static_cast<double>(most_sums))));
   for (Index row = 0; row < n; row += side) {
     for (Index col = row; col < n; col += side) {
       const Range down = range_from(row, side, n);
@@ -111,7 +112,7 @@ void in_place_steps(const Call& call, const Lowered& whole, Index most_sums, con
     refuse(call, "the workspace cannot hold one row of " + std::to_string(shared) + " sums");
   }
   if (n > k) use(Step{oriented(call, block_of(call, whole, {0, m}, {k, n - k}))});
-  const Index height = even_size(m, most_sums / shared);
+  const Index height = block_size(m, most_sums / shared);
   for (Index row = 0; row < m; row += height) {
     use(staged(call, block_of(call, whole, range_from(row, height, m), {0, shared}),
                runs_down(whole.c)));

@@ -2,15 +2,17 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 
-#include "kernel/hopper_kernels.hpp"
+#include "kernel/tensor_core_kernels.hpp"
+#include "plan/gpu_rates.hpp"
 
 namespace oblong::detail {
 
 Device device_of(const Kokkos::Cuda& space) {
   const cudaDeviceProp& gpu = space.cuda_device_prop();
-  // sm_90a code runs on compute capability 9.0 and on nothing later.
-  const bool hopper = has_hopper_kernels<Kokkos::Cuda> && gpu.major == 9 && gpu.minor == 0;
-  return {gpu.name, hopper ? Hardware::hopper : Hardware::gpu, gpu.multiProcessorCount};
+  const Hardware built = has_wgmma<Kokkos::Cuda>          ? Hardware::hopper
+                         : has_tensor_cores<Kokkos::Cuda> ? Hardware::ampere
+                                                          : Hardware::gpu;
+  return {gpu.name, hardware_of(10 * gpu.major + gpu.minor, built), gpu.multiProcessorCount};
 }
 
 }  // namespace oblong::detail

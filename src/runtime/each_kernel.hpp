@@ -49,8 +49,11 @@ inline std::vector<std::pair<Index, Plan>> plan_each_kernel(ScalarKind scalar, D
   for (const Plan& plan : all_plans({{1, 1, deep, 1}, scalar, false}, device)) {
     if (plan.variant == Variant::large_k) splits.push_back(plan);
   }
-  products.emplace_back(deep, splits.front());
-  products.emplace_back(deep, splits.back());
+  const auto [few, many] =
+      std::minmax_element(splits.begin(), splits.end(),
+                          [](const Plan& x, const Plan& y) { return x.slices < y.slices; });
+  products.emplace_back(deep, *few);
+  products.emplace_back(deep, *many);
   return products;
 }
 

@@ -38,6 +38,8 @@ enum class Fit {
 /// `Count` quads, `Step` columns apart, in one row of a block.
 template <class Scalar, int Count, int Step, Fit Known>
 class RowOfQuads {
+  static constexpr int size = Quad<Scalar>::size;
+
  public:
   KOKKOS_FORCEINLINE_FUNCTION RowOfQuads(const Block<Scalar>& block, int row, int col)
       : stride_(Known == Fit::any ? block.col_stride : 1),
@@ -56,7 +58,7 @@ class RowOfQuads {
     if (is_vector(quad)) return load_quad(first_ + quad * Step);
     Quad<Scalar> values{};
     OBLONG_UNROLL
-    for (int i = 0; i < 4; ++i) {
+    for (int i = 0; i < size; ++i) {
       if (is_inside(quad * Step + i)) values.at[i] = first_[(quad * Step + i) * stride_];
     }
     return values;
@@ -65,7 +67,7 @@ class RowOfQuads {
   KOKKOS_FORCEINLINE_FUNCTION void store(int quad, const Quad<Scalar>& values) const {
     if (is_vector(quad)) return stream_quad(first_ + quad * Step, values);
     OBLONG_UNROLL
-    for (int i = 0; i < 4; ++i) {
+    for (int i = 0; i < size; ++i) {
       if (is_inside(quad * Step + i)) first_[(quad * Step + i) * stride_] = values.at[i];
     }
   }
@@ -77,7 +79,7 @@ class RowOfQuads {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_vector(int quad) const {
     const bool end = quad == 0 || quad == Count - 1;
     if (Known == Fit::whole || (Known == Fit::ends_overhang && !end)) return true;
-    return vector_ && is_inside(quad * Step) && is_inside(quad * Step + 3);
+    return vector_ && is_inside(quad * Step) && is_inside(quad * Step + size - 1);
   }
 
   Index stride_;
@@ -90,18 +92,19 @@ class RowOfQuads {
 template <int Step, Fit Known, class Scalar, int Count>
 KOKKOS_FORCEINLINE_FUNCTION void finish_quads(const Block<Scalar>& block, int row, int col,
                                               Quad<Scalar> (&sums)[Count]) {
+  constexpr int size = Quad<Scalar>::size;
   const RowOfQuads<Scalar, Count, Step, Known> c(block, row, col);
   OBLONG_UNROLL
-  for (int i = 0; i < 4 * Count; ++i)
-    sums[i / 4].at[i % 4] = times(block.alpha, sums[i / 4].at[i % 4]);
+  for (int i = 0; i < size * Count; ++i)
+    sums[i / size].at[i % size] = times(block.alpha, sums[i / size].at[i % size]);
   if (block.beta != Scalar{}) {
     // All loads come before any store, so that their latencies overlap.
     Quad<Scalar> old[Count];
     OBLONG_UNROLL
     for (int quad = 0; quad < Count; ++quad) old[quad] = c.load(quad);
     OBLONG_UNROLL
-    for (int i = 0; i < 4 * Count; ++i)
-      sums[i / 4].at[i % 4] += times(block.beta, old[i / 4].at[i % 4]);
+    for (int i = 0; i < size * Count; ++i)
+      sums[i / size].at[i % size] += times(block.beta, old[i / size].at[i % size]);
   }
   OBLONG_UNROLL
   for (int quad = 0; quad < Count; ++quad) c.store(quad, sums[quad]);

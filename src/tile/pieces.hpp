@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "arch/hopper.hpp"
+#include "arch/bf16.hpp"
 
 namespace oblong::detail {
 

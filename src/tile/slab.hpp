@@ -6,11 +6,11 @@
 
 namespace oblong::detail {
 
-/// Lines are contiguous, so that four of them are one load. The padding spreads the stores of a
+/// Lines are contiguous, so that a quad of them is one load. The padding spreads the stores of a
 /// transposing loader over the banks.
 template <class Scalar, int Lines, int K>
 struct alignas(Quad<Scalar>) Slab {
-  static constexpr int pitch = Lines + 4;
+  static constexpr int pitch = Lines + Quad<Scalar>::size;
   Scalar at[K * pitch];
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> quad(int k, int line) const {

@@ -1,8 +1,8 @@
 // Sixteen values of k of B in scratch, as the tensor cores read them.
 #pragma once
 
+#include "tile/bf16_maps.hpp"
 #include "tile/fragment.hpp"
-#include "tile/wgmma_maps.hpp"
 
 namespace oblong::detail {
 
@@ -20,10 +20,17 @@ class alignas(128) Stage {
   /// Called by a whole warp.
   OBLONG_DEVICE void set_fragment(int slot, int lane, const Pieces& pieces) {
     OBLONG_UNROLL
-    for (int piece = 0; piece < piece_count; ++piece) {
-      store_matrices(scratch_address(&eights_[piece][lane / 16][slot + lane % 16]),
-                     pieces.pairs[piece]);
-    }
+    for (int piece = 0; piece < piece_count; ++piece)
+      store_fragment(eights_[piece], slot, lane, pieces.pairs[piece]);
+  }
+
+  /// In the order of load_fragment. Called by a whole warp.
+  OBLONG_DEVICE Pieces fragment(int slot, int lane) const {
+    Pieces pieces;
+    OBLONG_UNROLL
+    for (int piece = 0; piece < piece_count; ++piece)
+      load_fragment(eights_[piece], slot, lane, pieces.pairs[piece]);
+    return pieces;
   }
 
   /// Sets the first or second eight of the slots along k, in one column.
@@ -35,9 +42,8 @@ class alignas(128) Stage {
     }
   }
 
-  OBLONG_DEVICE std::uint64_t operator[](Piece piece) const {
-    return wgmma_descriptor<N>(scratch_address(eights_), piece * sizeof(eights_[0]));
-  }
+  [[nodiscard]] OBLONG_DEVICE std::uint32_t address() const { return scratch_address(eights_); }
+  OBLONG_DEVICE static std::uint32_t offset_of(Piece piece) { return piece * sizeof(eights_[0]); }
 
  private:
   uint4 eights_[piece_count][2][N];

@@ -10,8 +10,10 @@
 namespace oblong::detail {
 
 inline constexpr int stage_columns = 128;
-inline constexpr int stager_step = 2 * fragment_size;
+inline constexpr int chunk_k = 2 * fragment_size;
 using StageShare = Pieces[4];
+
+OBLONG_DEVICE int last_chunk_start(int k) { return (k - 1) / chunk_k * chunk_k; }
 
 /// For a real B whose rows are contiguous. A lane takes four columns and one half of the slots
 /// along k.
@@ -40,7 +42,7 @@ class RowStager {
     OBLONG_UNROLL
     for (int i = 0; i < 8; ++i) {
       load_row(i, first_);
-      const int next = i < 7 ? k_in_slot(i + 1) : stager_step;
+      const int next = i < 7 ? k_in_slot(i + 1) : chunk_k;
       first_ = opaque(first_ + (next - k_in_slot(i)) * k_stride_);
     }
   }
@@ -106,7 +108,7 @@ class ColumnStager {
     OBLONG_UNROLL
     for (int i = 0; i < 4; ++i) {
       raw_[i] = loaders_[i].template load<Way>(0);
-      loaders_[i].skip(stager_step, Way);
+      loaders_[i].skip(chunk_k, Way);
     }
   }
 
@@ -126,5 +128,28 @@ class ColumnStager {
   FragmentLoader loaders_[4];
   int first_slot_, lane_;
 };
+
+template <class Type>
+struct Chosen {
+  using Stager = Type;
+};
+
+/// Calls `use` with a Chosen that names the stager for the problem's B.
+template <class Scalar, class Use>
+OBLONG_DEVICE void with_stager(const Problem<Scalar>& problem, const Use& use) {
+  const Input<Scalar>& b = problem.b;
+  if constexpr (!is_complex<Scalar>) {
+    if (b.line_stride == 1) {
+      return has_aligned_bundles<4>(b.data, b.k_stride | b.batch_stride | problem.shape.n)
+                 ? use(Chosen<RowStager<Access::vector>>())
+                 : use(Chosen<RowStager<Access::contiguous>>());
+    }
+  }
+  if (access_along_k(b) == Access::vector) {
+    use(Chosen<ColumnStager<Access::vector>>());
+  } else {
+    use(Chosen<ColumnStager<strided_access<Scalar>>>());
+  }
+}
 
 }  // namespace oblong::detail

@@ -51,6 +51,10 @@ struct Block {
             left_seam,
             right_seam};
   }
+  /// Of a block without seams.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Block transposed() const {
+    return {data, col_stride, row_stride, cols, rows, alpha, beta};
+  }
 };
 
 /// One block of C and one slice of k.

@@ -33,6 +33,6 @@ foreach(message "(C7508) Potential Performance Loss: 'setmaxnreg' ignored to mai
                 "(C7510) Potential Performance Loss: wgmma.mma_async instructions are serialized")
   string(REGEX MATCH "C[0-9]+" code "${message}")
   add_test(NAME Build.FailsOnPtxas${code}
-           COMMAND sh ${PROJECT_SOURCE_DIR}/cmake/compile_for_hopper.sh echo "${message}")
+           COMMAND sh ${PROJECT_SOURCE_DIR}/cmake/compile_kernels.sh echo "${message}")
   set_tests_properties(Build.FailsOnPtxas${code} PROPERTIES WILL_FAIL ON)
 endforeach()

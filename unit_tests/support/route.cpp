@@ -17,15 +17,26 @@ using detail::Engine;
 using detail::Plan;
 using detail::Variant;
 
-bool uses_tensor_cores(const Route& route) {
-  return route.engine == Engine::wgmma || route.engine == Engine::dmma;
+using detail::Hardware;
+
+// Hopper runs Ampere's BF16 kernels too, if it is planned as that.
+Hardware hardware_for(Engine engine) {
+  const Hardware own = detail::device_of(Device()).hardware;
+  return engine == Engine::hmma ? std::min(own, Hardware::ampere) : own;
+}
+
+bool can_run(Engine engine) {
+  return !uses_tensor_cores(engine) ||
+         hardware_for(engine) >= (engine == Engine::wgmma  ? Hardware::hopper
+                                  : engine == Engine::dmma ? Hardware::ampere
+                                                           : Hardware::bf16);
 }
 
 bool has_kernel(Engine engine, Variant variant) {
   if (variant == Variant::vectors) return engine == Engine::gpu_fma;
   if (variant == Variant::small_batch)
     return engine == Engine::gpu_fma || engine == Engine::host_fma;
-  return engine != Engine::wgmma ||
+  return !splits_into_bf16(engine) ||
          (variant != Variant::inner_product && variant != Variant::update);
 }
 
@@ -108,10 +119,8 @@ void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& 
 }  // namespace
 
 void EachRoute::SetUp() {
-  if (uses_tensor_cores(GetParam()) &&
-      detail::device_of(Device()).hardware != detail::Hardware::hopper) {
-    GTEST_SKIP() << "this GPU, or this build, has no tensor-core path";
-  }
+  if (!can_run(GetParam().engine))
+    GTEST_SKIP() << "this GPU, or this build, has no path on these tensor cores";
   if (GetParam().simd > detail::widest_simd())
     GTEST_SKIP() << "this processor, or this build, has no such vectors";
 }
@@ -122,11 +131,12 @@ std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
   detail::Device device =
       // NOLINTNEXTLINE(bugprone-branch-clone): the same only in a build without a GPU
       route.engine == Engine::host_fma ? detail::device_of(Host()) : detail::device_of(Device());
+  if (route.engine == Engine::hmma) device.hardware = hardware_for(route.engine);
   std::vector<Plan> plans;
   for (const int multiprocessors : {device.multiprocessors, 1}) {
     device.multiprocessors = multiprocessors;
     const std::size_t earlier = plans.size();
-    detail::Request request{shape, route.scalar, uses_tensor_cores(route)};
+    detail::Request request{shape, route.scalar, uses_tensor_cores(route.engine)};
     request.c_aligned = multiprocessors > 1;
     if (route.variant == Variant::small_batch) {
       // Its plans serve any batch and any strides, but are listed only where they could win.
@@ -204,10 +214,11 @@ bool has_short_k(const Route& route) {
 
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
   std::vector<Route> routes;
-  for (const Engine engine : {Engine::host_fma, Engine::gpu_fma, Engine::wgmma, Engine::dmma}) {
+  for (const Engine engine :
+       {Engine::host_fma, Engine::gpu_fma, Engine::wgmma, Engine::dmma, Engine::hmma}) {
     if (engine != Engine::host_fma && detail::is_host<Device>) continue;
     for (const ScalarKind scalar : all_scalars) {
-      if (!detail::is_compiled(scalar) || (engine == Engine::wgmma && !is_single_kind(scalar)))
+      if (!detail::is_compiled(scalar) || (splits_into_bf16(engine) && !is_single_kind(scalar)))
         continue;
       for (const Variant variant :
            {Variant::blocked, Variant::large_k, Variant::small_k, Variant::inner_product,
@@ -231,7 +242,8 @@ std::string route_name(const testing::TestParamInfo<Route>& info) {
   const std::array<std::string, 4> vectors{"", "cpu_baseline_", "cpu_avx2_", "cpu_avx512_"};
   if (info.param.engine == Engine::simd)
     return vectors.at(static_cast<int>(info.param.simd)) + name_of(info.param.scalar);
-  const std::array<std::string, 4> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_"};
+  const std::array<std::string, 5> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_",
+                                           "gpu_hmma_"};
   return engines.at(static_cast<int>(info.param.engine)) + detail::name_of(info.param.variant) +
          "_" + name_of(info.param.scalar);
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "arch/warp.hpp"
+#include "tile/bf16_maps.hpp"
 #include "tile/dmma_maps.hpp"
 #include "tile/epilogue.hpp"
 #include "tile/mma_epilogue.hpp"
-#include "tile/wgmma_maps.hpp"
 
 namespace oblong::detail {
 

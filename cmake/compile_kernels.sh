@@ -9,7 +9,7 @@ output=$("$@" 2>&1)
 status=$?
 [ -z "$output" ] || printf '%s\n' "$output" >&2
 if printf '%s\n' "$output" | grep -Eq "setmaxnreg' ignored|wgmma.* serialized"; then
-  echo "oblong: ptxas slowed the Hopper kernels down, as it says above." \
+  echo "oblong: ptxas slowed the wgmma kernels down, as it says above." \
     "Build them without relocatable device code and without -G." >&2
   # Otherwise the next build would take the object as done.
   while [ $# -gt 1 ]; do

@@ -1,0 +1,101 @@
+// float products on Ampere's BF16 tensor cores: the six products of pieces that wgmma.hpp has, by
+// one warp, with both operands in its registers.
+#pragma once
+
+#include "tile/mma_epilogue.hpp"
+#include "tile/stagers.hpp"
+
+namespace oblong::detail {
+
+/// Adds 16 rows of A times `Stages` stages. The tensor cores round each sum toward zero, so they
+/// start from zero, take the small terms first, and leave it to an ordinary addition to round.
+template <int Stages, int N>
+OBLONG_DEVICE void add_stages(float (&sums)[N / 2], const Pieces* a, const Stage<N>* stages,
+                              int lane) {
+  constexpr int fragments = 2;  // for four sums that do not wait for each other
+  static_assert(N % (fragments * fragment_size) == 0);
+  OBLONG_UNROLL
+  for (int slot = 0; slot < N; slot += fragments * fragment_size) {
+    float terms[8 * fragments] = {};
+    Pieces b[Stages][fragments];
+    const auto add = [&](int stage, Piece of_a, Piece of_b) {
+      OBLONG_UNROLL
+      for (int i = 0; i < 2 * fragments; ++i) {
+        const Bf16Pair(&pairs)[4] = b[stage][i / 2].pairs[of_b];
+        hmma(&terms[4 * i], a[stage].pairs[of_a], pairs[i % 2 * 2], pairs[i % 2 * 2 + 1]);
+      }
+    };
+    OBLONG_UNROLL
+    for (int stage = 0; stage < Stages; ++stage) {
+      OBLONG_UNROLL
+      for (int i = 0; i < fragments; ++i)
+        b[stage][i] = stages[stage].fragment(slot + i * fragment_size, lane);
+      add(stage, low, high);
+      add(stage, high, low);
+      add(stage, middle, middle);
+      add(stage, middle, high);
+      add(stage, high, middle);
+    }
+    OBLONG_UNROLL
+    for (int stage = 0; stage < Stages; ++stage) add(stage, high, high);
+    OBLONG_UNROLL
+    for (int i = 0; i < 8 * fragments; ++i) sums[slot / 2 + i] += terms[i];
+  }
+}
+
+/// The main loop of SmallKBf16.
+struct HmmaPanel {
+  static constexpr int teams_per_multiprocessor = hmma_teams;
+
+  OBLONG_DEVICE static void finish_staging() {}
+
+  template <int N, int Stages>
+  OBLONG_DEVICE static void multiply(float (&sums)[N / 2], const Pieces (&a)[Stages],
+                                     const Stage<N> (&b)[Stages], int lane) {
+    OBLONG_UNROLL
+    for (int i = 0; i + 1 < Stages; i += 2) add_stages<2>(sums, &a[i], &b[i], lane);
+    if constexpr (Stages % 2 == 1) add_stages<1>(sums, &a[Stages - 1], &b[Stages - 1], lane);
+  }
+};
+
+/// Adds a tile's sum over a long k. Each of a warpgroup's warps splits a quarter of B's chunk into
+/// scratch and its own rows of A, while another team on the multiprocessor multiplies.
+///
+/// The last chunk, the only one that can cross the end of k, goes first.
+template <class Stager, class Scalar>
+OBLONG_DEVICE void add_tile(float (&sums)[stage_columns / 2], TinyWatch& watch,
+                            const Warpgroup& warpgroup, Stage<stage_columns> (&stages)[2],
+                            const Problem<Scalar>& problem, const Part<Scalar>& part) {
+  const int warp = warp_of(warpgroup.rank());
+  const int lane = lane_of(warpgroup.rank());
+  const int depth = as_floats(part.a).k;
+  const int last = last_chunk_start(depth);
+
+  const Window<Scalar> b = part.b.from_k(warp / 2 * fragment_size / reals_in<Scalar>);
+  Stager stager(b, warp % 2, lane);
+  stager.load_until(last, as_floats(b).k);
+  const RowSplitter<Scalar> splitter(problem);
+  const Access way = access_along_k(problem.a);
+  const auto loader = FragmentLoader::of_rows(part.a, warp * fragment_rows<Scalar>, lane);
+  RawFragment raw[2];
+  loader.template load_all<Scalar>(raw, last, depth, way);
+
+  OBLONG_NO_UNROLL
+  for (int next = 0; next <= last; next += chunk_k) {
+    StageShare share;
+    stager.split(share, watch);
+    Pieces a[2] = {splitter.split(raw[0], watch), splitter.split(raw[1], watch)};
+    finish_splitting(share);
+    finish_splitting(a);
+    if (next < last) {
+      stager.load_next();
+      loader.template load_all<Scalar>(raw, next, next + chunk_k, way);
+    }
+    warpgroup.barrier();
+    stager.store(share, stages[warp / 2]);
+    warpgroup.barrier();
+    add_stages<2>(sums, a, stages, lane);
+  }
+}
+
+}  // namespace oblong::detail
