@@ -7,37 +7,39 @@
 
 namespace oblong::detail {
 
-/// Adds 16 rows of A times `Stages` stages. The tensor cores round each sum toward zero, so they
-/// start from zero, take the small terms first, and leave it to an ordinary addition to round.
+/// Adds 16 rows of A times the first `cols` columns of `Stages` stages. The tensor cores round each
+/// sum toward zero, so they start from zero, take a stage's small terms first, and leave it to an
+/// ordinary addition to round.
 template <int Stages, int N>
 OBLONG_DEVICE void add_stages(float (&sums)[N / 2], const Pieces* a, const Stage<N>* stages,
-                              int lane) {
+                              int cols, int lane) {
   constexpr int fragments = 2;  // for four sums that do not wait for each other
   static_assert(N % (fragments * fragment_size) == 0);
   OBLONG_UNROLL
   for (int slot = 0; slot < N; slot += fragments * fragment_size) {
+    // Without a branch here, ptxas starts all columns at once and runs out of registers.
+    if (slot > 0 && slot >= cols) break;
     float terms[8 * fragments] = {};
-    Pieces b[Stages][fragments];
-    const auto add = [&](int stage, Piece of_a, Piece of_b) {
-      OBLONG_UNROLL
-      for (int i = 0; i < 2 * fragments; ++i) {
-        const Bf16Pair(&pairs)[4] = b[stage][i / 2].pairs[of_b];
-        hmma(&terms[4 * i], a[stage].pairs[of_a], pairs[i % 2 * 2], pairs[i % 2 * 2 + 1]);
-      }
-    };
     OBLONG_UNROLL
     for (int stage = 0; stage < Stages; ++stage) {
+      Pieces b[fragments];
       OBLONG_UNROLL
       for (int i = 0; i < fragments; ++i)
-        b[stage][i] = stages[stage].fragment(slot + i * fragment_size, lane);
-      add(stage, low, high);
-      add(stage, high, low);
-      add(stage, middle, middle);
-      add(stage, middle, high);
-      add(stage, high, middle);
+        b[i] = stages[stage].fragment(slot + i * fragment_size, lane);
+      const auto add = [&](Piece of_a, Piece of_b) {
+        OBLONG_UNROLL
+        for (int i = 0; i < 2 * fragments; ++i) {
+          const Bf16Pair(&pairs)[4] = b[i / 2].pairs[of_b];
+          hmma(&terms[4 * i], a[stage].pairs[of_a], pairs[i % 2 * 2], pairs[i % 2 * 2 + 1]);
+        }
+      };
+      add(high, low);
+      add(middle, middle);
+      add(high, middle);
+      add(low, high);
+      add(middle, high);
+      add(high, high);
     }
-    OBLONG_UNROLL
-    for (int stage = 0; stage < Stages; ++stage) add(stage, high, high);
     OBLONG_UNROLL
     for (int i = 0; i < 8 * fragments; ++i) sums[slot / 2 + i] += terms[i];
   }
@@ -53,8 +55,8 @@ struct HmmaPanel {
   OBLONG_DEVICE static void multiply(float (&sums)[N / 2], const Pieces (&a)[Stages],
                                      const Stage<N> (&b)[Stages], int lane) {
     OBLONG_UNROLL
-    for (int i = 0; i + 1 < Stages; i += 2) add_stages<2>(sums, &a[i], &b[i], lane);
-    if constexpr (Stages % 2 == 1) add_stages<1>(sums, &a[Stages - 1], &b[Stages - 1], lane);
+    for (int i = 0; i + 1 < Stages; i += 2) add_stages<2>(sums, &a[i], &b[i], N, lane);
+    if constexpr (Stages % 2 == 1) add_stages<1>(sums, &a[Stages - 1], &b[Stages - 1], N, lane);
   }
 };
 
@@ -76,25 +78,26 @@ OBLONG_DEVICE void add_tile(float (&sums)[stage_columns / 2], TinyWatch& watch,
   stager.load_until(last, as_floats(b).k);
   const RowSplitter<Scalar> splitter(problem);
   const Access way = access_along_k(problem.a);
-  const auto loader = FragmentLoader::of_rows(part.a, warp * fragment_rows<Scalar>, lane);
+  auto loader = FragmentLoader::of_rows(part.a, warp * fragment_rows<Scalar>, lane);
   RawFragment raw[2];
   loader.template load_all<Scalar>(raw, last, depth, way);
 
   OBLONG_NO_UNROLL
   for (int next = 0; next <= last; next += chunk_k) {
+    warpgroup.barrier();
     StageShare share;
     stager.split(share, watch);
+    stager.store(share, stages[warp / 2]);
+    // Splitting A covers the time that those stores take.
     Pieces a[2] = {splitter.split(raw[0], watch), splitter.split(raw[1], watch)};
-    finish_splitting(share);
     finish_splitting(a);
     if (next < last) {
       stager.load_next();
-      loader.template load_all<Scalar>(raw, next, next + chunk_k, way);
+      loader.template load_all<Scalar>(raw, 0, chunk_k, way);
+      loader.skip(chunk_k, way);
     }
     warpgroup.barrier();
-    stager.store(share, stages[warp / 2]);
-    warpgroup.barrier();
-    add_stages<2>(sums, a, stages, lane);
+    add_stages<2>(sums, a, stages, b.lines, lane);
   }
 }
 

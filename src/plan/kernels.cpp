@@ -13,13 +13,28 @@ Costs costs_at(double rate, const Tile& step, ScalarKind scalar) {
   return {step.k, {{time, time}, {time, time}}};
 }
 
-Costs fma_costs(bool host, bool streamed, const FmaTeam& team, ScalarKind scalar) {
-  Costs costs = costs_at(host ? 8 : is_single_kind(scalar) ? 160 : 90, team.tile, scalar);
+Costs host_fma_costs(bool streamed, const FmaTeam& team, ScalarKind scalar) {
+  Costs costs = costs_at(8, team.tile, scalar);
   const double per_k = costs.step[0][0] / team.tile.k;
   if (!streamed) costs.tile = 16 * per_k * team.turns;
-  // The processors of a host may be fewer than planned for, so only a long k is worth splitting.
-  if (host) costs.adding = 1280 * 64 * 64 * per_k / (team.tile.m * team.tile.n);
-  if (!host) costs.alone = 1.4;
+  // The processors may be fewer than planned for, so only a long k is worth splitting.
+  costs.adding = 1280 * 64 * 64 * per_k / (team.tile.m * team.tile.n);
+  return costs;
+}
+
+// The constants from here on are a fit to the times of all plans on an H100; see docs/design.md.
+
+Costs gpu_fma_costs(bool streamed, const FmaTeam& team, ScalarKind scalar) {
+  const Tile& step = team.tile;
+  const double rate = is_complex_kind(scalar) ? (is_single_kind(scalar) ? 209 : 93)
+                                              : (is_single_kind(scalar) ? 340 : 163);
+  Costs costs = costs_at(rate, step, scalar);
+  const double staging = 0.175 * (step.m + (streamed ? 0 : step.n)) * step.k;
+  for (int i = 0; i < 4; ++i) costs.step[i / 2][i % 2] += staging;
+  costs.tile = streamed ? 310 : team.turns > 1 ? 1020 : 413;
+  costs.start = streamed ? 2310 : 1710;
+  costs.alone = 1.54;
+  costs.unaligned[0] = streamed ? 2.11 : 1.14;
   return costs;
 }
 
@@ -31,12 +46,11 @@ void add_fma(Kernels& kernels, bool host, ScalarKind scalar) {
       const Tile tile{team.tile.m, team.tile.n, streamed ? team.panel_k : team.tile.k};
       if (tile.k == 0) continue;
       kernels.push_back({streamed ? Variant::small_k : Variant::blocked, engine, tile, size,
-                         team.per_multiprocessor, fma_costs(host, streamed, team, scalar)});
+                         team.per_multiprocessor,
+                         (host ? host_fma_costs : gpu_fma_costs)(streamed, team, scalar)});
     }
   }
 }
-
-// The constants from here on are a fit to the times of all plans on an H100; see docs/design.md.
 
 void add_bf16(Kernels& kernels, Hardware hardware, ScalarKind scalar) {
   const bool hopper = hardware == Hardware::hopper;
@@ -51,7 +65,7 @@ void add_bf16(Kernels& kernels, Hardware hardware, ScalarKind scalar) {
         {Variant::small_k, engine, panel, size++, hopper ? wgmma_panel_teams : hmma_teams, costs});
   }
   const Tile tile = tile_for(scalar, hopper ? wgmma_tile : hmma_tile);
-  Costs costs = costs_at(hopper ? 396 : 280, tile, scalar);
+  Costs costs = costs_at(hopper ? 396 : 264, tile, scalar);
   costs.tile = hopper ? 1450 : 900;
   costs.start = 583;
   if (!hopper) costs.alone = 1.4;
