@@ -189,14 +189,14 @@ TEST(Explain, PrintsTheCallersShapeTheChoiceAndTheReason) {
   Options options;
   options.tensor_cores = false;
   const Explanation plan =
-      explain(Kokkos::DefaultExecutionSpace(), "T", "N", to_view(Matrix(50000, 8)),
-              to_view(Matrix(50000, 6)), to_view<LayoutLeft>(Matrix(8, 6)), options);
-  EXPECT_EQ(plan.transposed ? plan.tile_n : plan.tile_m, 8);
+      explain(Kokkos::DefaultExecutionSpace(), "T", "N", to_view(Matrix(2000000, 4)),
+              to_view(Matrix(2000000, 3)), to_view<LayoutLeft>(Matrix(4, 3)), options);
+  EXPECT_EQ(plan.transposed ? plan.tile_n : plan.tile_m, 4);
   EXPECT_FALSE(plan.tensor_cores);
   std::ostringstream text;
   text << plan;
   for (const char* part :
-       {"8 x 6 x 50000", "inner_product", "k is split", "multiply-adds", "slices"}) {
+       {"4 x 3 x 2000000", "inner_product", "k is split", "multiply-adds", "slices"}) {
     EXPECT_NE(text.str().find(part), std::string::npos) << part << " in " << text.str();
   }
 }

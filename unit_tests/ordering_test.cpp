@@ -92,6 +92,8 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   const auto A = view_of<int>(Matrix(2, 5000));
   const auto C = to_view(Matrix(2, 2));
   const auto V = to_view(Matrix(500000, 2));
+  const auto W = to_view(Matrix(2000000, 4));
+  const auto G = to_view(Matrix(4, 4));
   const Kokkos::View<float***> X("X", 100000, 3, 3);
   const Kokkos::View<float***> Y("Y", 100000, 3, 3);
   tools::set_begin_parallel_for_callback(
@@ -100,6 +102,7 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   Options portable;
   portable.tensor_cores = false;
   workload.run(Device(), portable);
+  gemm("T", "N", 1, W, W, 0, G, portable);
   gemm("N", "T", 1, A, A, 0, C);
   multiply_in_place("N", 1, V, C);
   batched_gemm("N", "N", 1, X, X, 0, Y);

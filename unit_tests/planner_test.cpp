@@ -151,16 +151,26 @@ TEST(Planner, ALongBf16SumIsCutBeforeItsErrorPassesThePromise) {
 }
 
 TEST(Planner, TallMatricesOfAnyWidthTakeStrips) {
+  for (Index width = 1; width <= 16; ++width) {
+    const Index rows = 30000001 / width;
+    EXPECT_EQ(plan(h100, width, width, rows, ScalarKind::float64).variant, Variant::inner_product)
+        << width;
+    EXPECT_EQ(plan(h100, width, rows, width, ScalarKind::float64).variant, Variant::update)
+        << width;
+  }
+}
+
+TEST(Planner, ThePortableKernelsTakeStripsUntilASmallTileIsFilled) {
   for (const ScalarKind scalar : {ScalarKind::float64, ScalarKind::complex64}) {
-    for (Index width = 1; width <= 16; ++width) {
+    const Plan filled = plan(v100, 16, 16, 2000000, scalar);
+    EXPECT_EQ(filled.variant, Variant::large_k);
+    EXPECT_EQ(filled.tile.m * filled.tile.n, 16 * 16);
+    for (Index width = 1; width <= 8; ++width) {
       const Index rows = 30000001 / width;
       const Variant dots = plan(v100, width, width, rows, scalar).variant;
       EXPECT_TRUE(dots == Variant::inner_product || (width <= 2 && dots == Variant::vectors))
           << width;
       EXPECT_EQ(plan(v100, rows, width, width, scalar).variant, Variant::update) << width;
-      if (scalar != ScalarKind::float64) continue;
-      EXPECT_EQ(plan(h100, width, width, rows, scalar).variant, Variant::inner_product) << width;
-      EXPECT_EQ(plan(h100, width, rows, width, scalar).variant, Variant::update) << width;
     }
   }
 }

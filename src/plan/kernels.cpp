@@ -13,9 +13,16 @@ Costs costs_at(double rate, const Tile& step, ScalarKind scalar) {
   return {step.k, {{time, time}, {time, time}}};
 }
 
+// `each` is the time to move one element to scratch. A panel of B is there already.
+void add_staging(Costs& costs, double each, const Tile& step, bool streamed) {
+  for (int i = 0; i < 4; ++i)
+    costs.step[i / 2][i % 2] += each * (step.m + (streamed ? 0 : step.n)) * step.k;
+}
+
 Costs host_fma_costs(bool streamed, const FmaTeam& team, ScalarKind scalar) {
   Costs costs = costs_at(8, team.tile, scalar);
   const double per_k = costs.step[0][0] / team.tile.k;
+  add_staging(costs, 0.5, team.tile, streamed);
   if (!streamed) costs.tile = 16 * per_k * team.turns;
   // The processors may be fewer than planned for, so only a long k is worth splitting.
   costs.adding = 1280 * 64 * 64 * per_k / (team.tile.m * team.tile.n);
@@ -25,12 +32,10 @@ Costs host_fma_costs(bool streamed, const FmaTeam& team, ScalarKind scalar) {
 // The constants from here on are a fit to the times of all plans on an H100; see docs/design.md.
 
 Costs gpu_fma_costs(bool streamed, const FmaTeam& team, ScalarKind scalar) {
-  const Tile& step = team.tile;
   const double rate = is_complex_kind(scalar) ? (is_single_kind(scalar) ? 209 : 93)
                                               : (is_single_kind(scalar) ? 340 : 163);
-  Costs costs = costs_at(rate, step, scalar);
-  const double staging = 0.175 * (step.m + (streamed ? 0 : step.n)) * step.k;
-  for (int i = 0; i < 4; ++i) costs.step[i / 2][i % 2] += staging;
+  Costs costs = costs_at(rate, team.tile, scalar);
+  add_staging(costs, 0.175, team.tile, streamed);
   costs.tile = streamed ? 310 : team.turns > 1 ? 1020 : 413;
   costs.start = streamed ? 2310 : 1710;
   costs.alone = 1.54;
