@@ -54,9 +54,9 @@ struct HmmaPanel {
   template <int N, int Stages>
   OBLONG_DEVICE static void multiply(float (&sums)[N / 2], const Pieces (&a)[Stages],
                                      const Stage<N> (&b)[Stages], int lane) {
+    // One at a time: on so short a k, a second stage's rounding would double the error.
     OBLONG_UNROLL
-    for (int i = 0; i + 1 < Stages; i += 2) add_stages<2>(sums, &a[i], &b[i], N, lane);
-    if constexpr (Stages % 2 == 1) add_stages<1>(sums, &a[Stages - 1], &b[Stages - 1], N, lane);
+    for (int i = 0; i < Stages; ++i) add_stages<1>(sums, &a[i], &b[i], N, lane);
   }
 };
 
