@@ -131,7 +131,7 @@ TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
 TEST(CommittedResults, OpenAsShapeFiles) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
-    const bool gpu = entry.path().stem() == "h100";
+    const bool gpu = entry.path().stem().string().rfind("h100", 0) == 0;
     EXPECT_EQ(in_suites(read_shapes(entry.path()), {gpu ? "headline" : "cpu"}).size(),
               gpu ? 5U : 26U)
         << entry.path();
