@@ -170,7 +170,11 @@ TEST(Planner, ThePortableKernelsTakeStripsUntilASmallTileIsFilled) {
       const Variant dots = plan(v100, width, width, rows, scalar).variant;
       EXPECT_TRUE(dots == Variant::inner_product || (width <= 2 && dots == Variant::vectors))
           << width;
-      EXPECT_EQ(plan(v100, rows, width, width, scalar).variant, Variant::update) << width;
+    }
+    const Index widest_update = scalar == ScalarKind::float64 ? 15 : 16;
+    for (Index width = 1; width <= widest_update; ++width) {
+      EXPECT_EQ(plan(v100, 30000001 / width, width, width, scalar).variant, Variant::update)
+          << width;
     }
   }
 }
