@@ -7,6 +7,7 @@ project(
 
 option(OBLONG_ENABLE_UNIT_TESTS "Build the unit tests and the examples" OFF)
 option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
+set(OBLONG_ENABLE_MPI AUTO CACHE STRING "Build oblong::mpi: ON, OFF, or AUTO for where MPI is found")
 option(OBLONG_FORCE_AMPERE "Give a newer NVIDIA GPU the instructions and plans of an A100" OFF)
 set(OBLONG_SCALARS "float;double;cfloat;cdouble"
     CACHE STRING "The scalars to compile tuned kernels for; others use the generic kernel")
@@ -23,7 +24,16 @@ oblong_find_kokkos()
 if(OBLONG_KOKKOS_PROBLEM)
   message(FATAL_ERROR "${OBLONG_KOKKOS_PROBLEM}")
 endif()
+if(BUILD_SHARED_LIBS)
+  oblong_can_share_kokkos(shareable)
+  if(NOT shareable)
+    message(FATAL_ERROR "A shared oblong needs a Kokkos that is shared or position-independent, and "
+                        "that in ${Kokkos_DIR} is neither. Build Kokkos with BUILD_SHARED_LIBS=ON "
+                        "(Spack's +shared), or oblong without it.")
+  endif()
+endif()
 message(STATUS "oblong: using ${OBLONG_KOKKOS}")
+include(cmake/mpi.cmake)
 
 add_subdirectory(src)
 include(cmake/install.cmake)

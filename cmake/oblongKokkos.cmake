@@ -4,12 +4,13 @@
 # oblong_find_kokkos([find_package arguments]) sets
 #   OBLONG_KOKKOS_PROBLEM       why there is no usable Kokkos, or empty
 #   OBLONG_KOKKOS               version, back ends and architecture, in words
-#   OBLONG_KOKKOS_VERSION, OBLONG_KOKKOS_DEVICES
+#   OBLONG_KOKKOS_VERSION, OBLONG_KOKKOS_VERSION_NUMBER, OBLONG_KOKKOS_DEVICES
 #   OBLONG_KOKKOS_CORE          the target that holds its flags
 macro(oblong_find_kokkos)
   if(NOT TARGET Kokkos::kokkos)
     # No version: Kokkos 3.4's version file refuses any other major version.
     find_package(Kokkos QUIET ${ARGN})
+    _oblong_warn_of_unused_root()
   endif()
   if(TARGET Kokkos::kokkos)
     _oblong_mend_debian_kokkos()
@@ -20,6 +21,24 @@ macro(oblong_find_kokkos)
                   "or on Debian install libtrilinos-kokkos-dev.")
   endif()
 endmacro()
+
+# CMake quietly takes the system's Kokkos, or the one in its cache, where Kokkos_ROOT has none.
+function(_oblong_warn_of_unused_root)
+  set(roots ${Kokkos_ROOT} $ENV{Kokkos_ROOT})
+  if(NOT roots OR NOT Kokkos_FOUND)
+    return()
+  endif()
+  file(REAL_PATH "${Kokkos_DIR}" found)
+  foreach(root IN LISTS roots)
+    file(REAL_PATH "${root}" root)
+    cmake_path(IS_PREFIX root "${found}" inside)
+    if(inside)
+      return()
+    endif()
+  endforeach()
+  message(WARNING "Kokkos_ROOT is ${roots}, but the Kokkos in use is that in ${Kokkos_DIR}. Check "
+                  "that it holds lib/cmake/Kokkos, and configure in an empty build folder.")
+endfunction()
 
 # Debian's Kokkos::kokkos names an include folder that does not exist.
 function(_oblong_mend_debian_kokkos)
@@ -48,9 +67,12 @@ function(_oblong_describe_kokkos)
     endif()
   endforeach()
   if(NOT "${defines}" MATCHES "KOKKOS_VERSION ([0-9]+)")
-    set(OBLONG_KOKKOS_PROBLEM "oblong found no KokkosCore_config.h in: ${folders}" PARENT_SCOPE)
+    set(OBLONG_KOKKOS_PROBLEM
+        "oblong found no KokkosCore_config.h in: ${folders}. Set Kokkos_ROOT to a whole install."
+        PARENT_SCOPE)
     return()
   endif()
+  set(OBLONG_KOKKOS_VERSION_NUMBER ${CMAKE_MATCH_1} PARENT_SCOPE)
   math(EXPR major "${CMAKE_MATCH_1} / 10000")
   math(EXPR minor "${CMAKE_MATCH_1} / 100 % 100")
   math(EXPR patch "${CMAKE_MATCH_1} % 100")
@@ -84,6 +106,23 @@ function(_oblong_describe_kokkos)
   set(OBLONG_KOKKOS "Kokkos ${version} (${words})" PARENT_SCOPE)
   set(OBLONG_KOKKOS_VERSION ${version} PARENT_SCOPE)
   set(OBLONG_KOKKOS_DEVICES "${devices}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to whether this Kokkos can be linked into a shared library.
+function(oblong_can_share_kokkos result)
+  get_target_property(imported ${OBLONG_KOKKOS_CORE} IMPORTED)
+  get_target_property(type ${OBLONG_KOKKOS_CORE} TYPE)
+  set(${result} TRUE PARENT_SCOPE)
+  if(imported AND type STREQUAL "STATIC_LIBRARY")
+    get_target_property(archive ${OBLONG_KOKKOS_CORE} LOCATION)
+    execute_process(
+      COMMAND ${CMAKE_CXX_COMPILER} -shared -Wl,--whole-archive,${archive},--no-whole-archive -o
+              ${CMAKE_CURRENT_BINARY_DIR}/trial.so OUTPUT_QUIET ERROR_VARIABLE complaint)
+    # A linker that fails for another reason, such as these flags, says nothing about Kokkos.
+    if(complaint MATCHES "-fPIC")
+      set(${result} FALSE PARENT_SCOPE)
+    endif()
+  endif()
 endfunction()
 
 # Sets `result` to what links the Kokkos Kernels that belongs to this Kokkos, or to nothing.

@@ -20,6 +20,12 @@ if(kokkos_kernels)
   target_compile_definitions(block_orthogonalisation PRIVATE HAS_KOKKOS_KERNELS)
 endif()
 
+if(TARGET oblong::mpi)
+  add_executable(block_orthogonalisation_mpi block_orthogonalisation.cpp)
+  target_link_libraries(block_orthogonalisation_mpi PRIVATE oblong::mpi)
+  target_compile_definitions(block_orthogonalisation_mpi PRIVATE ACROSS_RANKS)
+endif()
+
 enable_testing()
 add_test(NAME Example.BlockOrthogonalisation COMMAND block_orthogonalisation 20001 5 6)
 add_test(NAME Example.ProjectOntoBasis COMMAND project_onto_basis)

@@ -2,6 +2,8 @@
 // Gram-Schmidt, each followed by Cholesky QR.
 //
 // Usage: block_orthogonalisation [rows [blocks [width of a block]]]
+//        mpiexec block_orthogonalisation_mpi [the same]
+// The second is this file with ACROSS_RANKS, and spreads the rows over the ranks.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -10,18 +12,34 @@
 #include <stdexcept>
 #include <string>
 
+#ifdef ACROSS_RANKS
+#include <oblong/mpi.hpp>
+#endif
 #ifdef HAS_KOKKOS_KERNELS
 #include <KokkosBlas3_gemm.hpp>
 #endif
 
 using Matrix = Kokkos::View<double**, Kokkos::LayoutLeft>;
 
+// Only the two products that sum over the rows involve other ranks. Every rank gets the same bits
+// from them, so all take the same decisions.
 struct WithOblong {
-  static void gemm(const char* mode_a, double alpha, const Matrix& A, const Matrix& B, double beta,
-                   const Matrix& C) {
-    oblong::gemm(mode_a, "N", alpha, A, B, beta, C);
+#ifdef ACROSS_RANKS
+  static void project(const Matrix& V, const Matrix& W, const Matrix& H) {
+    oblong::mpi::gemm(MPI_COMM_WORLD, "T", "N", 1, V, W, 0, H);
+  }
+  static void gram(const Matrix& V, const Matrix& G) {
+    oblong::mpi::gram(MPI_COMM_WORLD, "T", 1, V, 0, G);
+  }
+#else
+  static void project(const Matrix& V, const Matrix& W, const Matrix& H) {
+    oblong::gemm("T", "N", 1, V, W, 0, H);
   }
   static void gram(const Matrix& V, const Matrix& G) { oblong::gram("T", 1, V, 0, G); }
+#endif
+  static void subtract(const Matrix& V, const Matrix& H, const Matrix& W) {
+    oblong::gemm("N", "N", -1, V, H, 1, W);
+  }
   static void multiply(const Matrix& V, const Matrix& Q) {
     oblong::multiply_in_place("N", 1, V, Q);
   }
@@ -31,13 +49,15 @@ struct WithOblong {
 struct WithKokkosKernels {
   Matrix spare_block;
 
-  static void gemm(const char* mode_a, double alpha, const Matrix& A, const Matrix& B, double beta,
-                   const Matrix& C) {
-    KokkosBlas::gemm(mode_a, "N", alpha, A, B, beta, C);
+  static void project(const Matrix& V, const Matrix& W, const Matrix& H) {
+    KokkosBlas::gemm("T", "N", 1.0, V, W, 0.0, H);
   }
-  static void gram(const Matrix& V, const Matrix& G) { gemm("T", 1, V, V, 0, G); }
+  static void gram(const Matrix& V, const Matrix& G) { project(V, V, G); }
+  static void subtract(const Matrix& V, const Matrix& H, const Matrix& W) {
+    KokkosBlas::gemm("N", "N", -1.0, V, H, 1.0, W);
+  }
   void multiply(const Matrix& V, const Matrix& Q) const {
-    gemm("N", 1, V, Q, 0, spare_block);
+    KokkosBlas::gemm("N", "N", 1.0, V, Q, 0.0, spare_block);
     Kokkos::deep_copy(V, spare_block);
   }
 };
@@ -76,8 +96,8 @@ void orthogonalise(const Blas& blas, const Matrix& basis, int width) {
     const Matrix overlaps(room.data(), done, width);
     for (int pass = 0; pass < 2; ++pass) {
       if (done > 0) {
-        blas.gemm("T", 1, earlier, block, 0, overlaps);
-        blas.gemm("N", -1, earlier, overlaps, 1, block);
+        blas.project(earlier, block, overlaps);
+        blas.subtract(earlier, overlaps, block);
       }
       blas.gram(block, G);
       invert_cholesky_factor(G);
@@ -87,10 +107,10 @@ void orthogonalise(const Blas& blas, const Matrix& basis, int width) {
 }
 
 // Columns that differ from one another by a thousandth, so that one pass would not be enough.
-void fill(const Matrix& basis) {
+void fill(const Matrix& basis, int first_row) {
   Kokkos::parallel_for(
       "fill", basis.extent(0), KOKKOS_LAMBDA(int row) {
-        std::uint64_t state = row;
+        std::uint64_t state = static_cast<std::uint64_t>(first_row) + row;
         for (int col = 0; col < basis.extent_int(1); ++col) {
           state = (state ^ state >> 29) * 6364136223846793005U + 1442695040888963407U;
           basis(row, col) = 1 + 1e-3 * static_cast<double>(state >> 11) * 0x1p-53;
@@ -101,7 +121,7 @@ void fill(const Matrix& basis) {
 // The largest element of V' V - I.
 double loss_of_orthogonality(const Matrix& basis) {
   const Matrix G("G", basis.extent(1), basis.extent(1));
-  oblong::gram("T", 1, basis, 0, G);
+  WithOblong::gram(basis, G);
   const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), G);
   double loss = 0;
   for (int col = 0; col < host.extent_int(1); ++col) {
@@ -115,10 +135,10 @@ double loss_of_orthogonality(const Matrix& basis) {
 
 // Returns the loss. The first of the two runs takes the costs of starting.
 template <class Blas>
-double report(const char* name, const Blas& blas, const Matrix& basis, int width) {
+double report(const char* name, const Blas& blas, const Matrix& basis, int first_row, int width) {
   double seconds = 0;
   for (int run = 0; run < 2; ++run) {
-    fill(basis);
+    fill(basis, first_row);
     Kokkos::fence();
     const Kokkos::Timer timer;
     orthogonalise(blas, basis, width);
@@ -136,7 +156,7 @@ int count_from(const std::string& text) {
   throw std::invalid_argument("rows, blocks and width must be whole numbers from 1, not " + text);
 }
 
-int main(int argc, char** argv) try {
+int run(int argc, char** argv, int rank, int ranks) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const int rows = argc > 1 ? count_from(argv[1]) : 1000000;
   const int blocks = argc > 2 ? count_from(argv[2]) : 8;
@@ -144,15 +164,37 @@ int main(int argc, char** argv) try {
   if (rows / blocks < width) throw std::invalid_argument("the basis has more columns than rows");
   std::cout << rows << " rows, " << blocks << " blocks of " << width << " columns\n";
 
-  const Matrix basis("basis", rows, static_cast<std::size_t>(blocks) * width);
-  const double loss = report("oblong", WithOblong(), basis, width);
-#ifdef HAS_KOKKOS_KERNELS
-  report("KokkosBlas::gemm", WithKokkosKernels{Matrix("spare", rows, width)}, basis, width);
-#else
+  const auto first_row_of = [&](std::int64_t r) { return static_cast<int>(rows * r / ranks); };
+  const int first_row = first_row_of(rank);
+  const Matrix basis("basis", first_row_of(rank + 1) - first_row,
+                     static_cast<std::size_t>(blocks) * width);
+  const double loss = report("oblong", WithOblong(), basis, first_row, width);
+#if defined(HAS_KOKKOS_KERNELS)
+  report("KokkosBlas::gemm", WithKokkosKernels{Matrix("spare", rows, width)}, basis, 0, width);
+#elif !defined(ACROSS_RANKS)
   std::cout << "KokkosBlas::gemm: Kokkos Kernels is not in this build\n";
 #endif
   return loss < 1e-12 ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "block_orthogonalisation: " << error.what() << '\n';
   return 2;
+}
+
+int main(int argc, char** argv) {
+#ifdef ACROSS_RANKS
+  MPI_Init(&argc, &argv);
+  int rank = 0;
+  int ranks = 1;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (rank > 0) std::cout.setstate(std::ios::failbit);
+  std::cout << "On " << ranks << (ranks == 1 ? " rank: " : " ranks: ");
+  const int status = run(argc, argv, rank, ranks);
+  // A rank may have failed alone, say for lack of memory, while the others wait for it.
+  if (status == 2) MPI_Abort(MPI_COMM_WORLD, status);
+  MPI_Finalize();
+  return status;
+#else
+  return run(argc, argv, 0, 1);
+#endif
 }

@@ -71,7 +71,7 @@ build_oblong() {
     name=$(basename "$Kokkos_ROOT")-$(cksum <<<"$config" | cut -d' ' -f1)
   else
     packages+=(libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev libblas-dev liblapack-dev
-      libopenblas-openmp-dev)
+      libopenblas-openmp-dev libopenmpi-dev openmpi-bin)
   fi
   install_packages "${packages[@]}"
 

@@ -7,8 +7,16 @@ foreach(scalar IN LISTS OBLONG_SCALARS)
   string(TOUPPER ${scalar} scalar)
   set(OBLONG_COMPILES_${scalar} ON)
 endforeach()
-configure_file(../include/oblong/detail/config.hpp.in
-               ${PROJECT_BINARY_DIR}/include/oblong/detail/config.hpp)
+
+function(oblong_set_library_properties target)
+  # Position-independent, so that a static library links into shared ones.
+  set_target_properties(
+    ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                         INSTALL_RPATH_USE_LINK_PATH ON)
+  # So that a shared one finds its neighbour wherever the prefix is moved.
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+endfunction()
 
 add_library(
   oblong
@@ -51,10 +59,7 @@ target_include_directories(
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE .)
 target_link_libraries(oblong PUBLIC Kokkos::kokkos)
-# Position-independent, so that the static library links into shared ones.
-set_target_properties(
-  oblong PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+oblong_set_library_properties(oblong)
 
 include(../cmake/simd.cmake)
 oblong_add_simd_objects(oblong mainloop/simd.cpp)
@@ -65,3 +70,26 @@ oblong_add_tensor_core_objects(
   MMA kernel/blocked_dmma.cpp kernel/blocked_hmma.cpp kernel/small_k_dmma.cpp
       kernel/small_k_hmma.cpp kernel/strips_dmma.cpp
   WGMMA kernel/blocked_wgmma.cpp kernel/small_k_wgmma.cpp)
+
+if(OBLONG_HAS_MPI)
+  add_subdirectory(mpi)
+endif()
+
+# The headers that describe this build.
+string(REPLACE ";" " " OBLONG_SCALAR_WORDS "${OBLONG_SCALARS}")
+if(NOT OBLONG_SCALARS)
+  set(OBLONG_SCALAR_WORDS none)
+endif()
+set(OBLONG_TENSOR_CORES none)
+if(TARGET oblong_wgmma)
+  set(OBLONG_TENSOR_CORES Hopper)
+elseif(TARGET oblong_mma)
+  set(OBLONG_TENSOR_CORES Ampere)
+endif()
+set(OBLONG_IS_SHARED false)
+if(BUILD_SHARED_LIBS)
+  set(OBLONG_IS_SHARED true)
+endif()
+foreach(header detail/config.hpp version.hpp)
+  configure_file(../include/oblong/${header}.in ${PROJECT_BINARY_DIR}/include/oblong/${header})
+endforeach()

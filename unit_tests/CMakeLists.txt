@@ -17,6 +17,29 @@ function(oblong_add_tests name)
                        PROPERTIES LABELS ${name})
 endfunction()
 
+function(oblong_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
+
+# Lets Open MPI 4 and 5 start more ranks than there are cores, also in a container.
+set(OBLONG_MPI_ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+
+function(oblong_add_mpi_test name ranks target)
+  add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                                ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${target}> ${ARGN})
+  # A fault in a collective shows as a hang.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${OBLONG_MPI_ENVIRONMENT}" TIMEOUT 300
+                                          PROCESSORS ${ranks} LABELS ${target})
+endfunction()
+
+add_library(oblong_test_matrix STATIC support/matrix.cpp)
+target_include_directories(oblong_test_matrix PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(oblong_test_matrix PRIVATE cxx_std_17)
+target_link_libraries(oblong_test_matrix PUBLIC GTest::gtest)
+
 add_library(oblong_test_main OBJECT support/main.cpp)
 target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
@@ -25,7 +48,7 @@ add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp c
                                       gram_test.cpp in_place_test.cpp overlap_test.cpp
                                       planner_test.cpp property_test.cpp simd_planner_test.cpp
                                       simd_test.cpp tensor_test.cpp variants_test.cpp
-                                      support/matrix.cpp support/tensor.cpp)
+                                      support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
                                                       ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
@@ -36,7 +59,7 @@ oblong_add_tests(
   SOURCES errors_test.cpp gemm_test.cpp generic_test.cpp index_maps_test.cpp large_test.cpp
           ordering_test.cpp streams_test.cpp team_gemm_test.cpp tensor_views_test.cpp
           variable_batch_test.cpp workspace_test.cpp support/route.cpp support/tensor_calls.cpp
-  LIBRARIES oblong_route_tests oblong_test_main)
+  LIBRARIES oblong_route_tests oblong_test_main oblong_test_matrix)
 oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
                                                                           oblong::oblong)
 
@@ -47,6 +70,7 @@ if(TARGET oblong_avx512)
 endif()
 
 add_subdirectory(log)
+add_subdirectory(mpi)
 add_subdirectory(netlib)
 add_subdirectory(refused)
 add_subdirectory(packaging)

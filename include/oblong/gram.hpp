@@ -16,8 +16,7 @@ namespace oblong {
 template <class Space, class AView, class CView, detail::IfExecutionSpace<Space> = 0>
 void gram(const Space& space, const char* mode, detail::Sum<AView, CView> alpha, const AView& A,
           detail::Sum<AView, CView> beta, const CView& C, const Options& options = {}) {
-  const detail::Call call = detail::make_call<Space>(
-      "oblong::gram", mode, detail::other_gram_mode(mode), A, A, C, {"A", "A", "C"});
+  const detail::Call call = detail::make_gram_call<Space>("oblong::gram", mode, A, C);
   detail::dispatch<detail::Operation::gram, AView, AView, CView>(space, call, alpha, beta, options);
 }
 

@@ -1,4 +1,4 @@
-// The whole library.
+// The whole library, but for <oblong/mpi.hpp>.
 #pragma once
 
 #include <oblong/batched_gemm.hpp>
@@ -11,3 +11,4 @@
 #include <oblong/options.hpp>
 #include <oblong/team_gemm.hpp>
 #include <oblong/variable_batch.hpp>
+#include <oblong/version.hpp>

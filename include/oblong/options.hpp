@@ -21,6 +21,8 @@ struct Options {
   std::size_t workspace_bytes = 0;
   /// For oblong::batched_gemm. It is never guessed from the layout.
   BatchIndex batch_index = BatchIndex::first;
+  /// For the MPI calls: verify, with a second collective, that the ranks make the same call.
+  bool check_ranks = false;
 };
 
 }  // namespace oblong

@@ -19,6 +19,19 @@ template <>
 inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
 #endif
 
+/// Whether launches are being recorded into a graph instead of run.
+template <class Space>
+bool is_captured(const Space& /*space*/) {
+  return false;
+}
+#ifdef KOKKOS_ENABLE_CUDA
+inline bool is_captured(const Kokkos::Cuda& space) {
+  auto capture = cudaStreamCaptureStatusNone;
+  cudaStreamIsCapturing(space.cuda_stream(), &capture);
+  return capture != cudaStreamCaptureStatusNone;
+}
+#endif
+
 /// Kokkos keeps its hooks without a lock.
 inline void at_finalize(const std::function<void()>& hook) {
   static std::mutex mutex;

@@ -8,21 +8,12 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "runtime/launcher.hpp"
+
 namespace oblong::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Empty unless a launcher set one. The library does not link MPI, so it cannot ask.
-std::string launcher_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "MV2_COMM_WORLD_RANK",
-                           "PALS_RANKID", "ALPS_APP_PE", "FLUX_TASK_RANK", "SLURM_PROCID"}) {
-    const char* rank = std::getenv(name);
-    if (rank != nullptr && *rank != '\0' && rank[std::strspn(rank, "0123456789")] == '\0')
-      return rank;
-  }
-  return "";
-}
 
 fs::path tagged(fs::path path, const std::string& tag) {
   return path.replace_extension("." + tag + path.extension().string());

@@ -15,9 +15,7 @@ namespace oblong::detail {
 namespace {
 
 void launch_all_kernels(const Kokkos::Cuda& space, const Call& call) {
-  auto capture = cudaStreamCaptureStatusNone;
-  cudaStreamIsCapturing(space.cuda_stream(), &capture);
-  if (capture != cudaStreamCaptureStatusNone) {
+  if (is_captured(space)) {
     refuse(call, "the first call on a device cannot be captured; make one before the capture");
   }
   const Workspace<Kokkos::Cuda> makes_the_pool(space, 1);

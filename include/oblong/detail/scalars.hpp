@@ -7,6 +7,11 @@
 #include <oblong/detail/scalar_kind.hpp>
 #include <type_traits>
 
+// CMake checks more than this, but not every program is built with it.
+#if KOKKOS_VERSION != OBLONG_KOKKOS_VERSION
+#error "oblong was built with another version of Kokkos, which <oblong/version.hpp> names. Use it."
+#endif
+
 namespace oblong::detail {
 
 using ComplexFloat = Kokkos::complex<float>;

@@ -150,6 +150,11 @@ Call make_call(const char* name, const char* mode_a, const char* mode_b, const A
   return make_tensor_call<Space>(name, mode_a, mode_b, A, B, C, roles);
 }
 
+template <class Space, class AView, class CView>
+Call make_gram_call(const char* name, const char* mode, const AView& A, const CView& C) {
+  return make_call<Space>(name, mode, other_gram_mode(mode), A, A, C, {"A", "A", "C"});
+}
+
 /// Throws unless Kokkos is between initialize and finalize.
 void require_kokkos(const char* call_name);
 

@@ -1,0 +1,45 @@
+// Whether MPI takes a GPU's memory. The standard has no way to ask, so each library has its own.
+#include <cstdlib>
+#include <oblong/mpi.hpp>
+#include <string>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+namespace oblong::mpi {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool library_takes_gpu_memory() {
+#if defined(CRAY_MPICH_VERSION)
+  return variable("MPICH_GPU_SUPPORT_ENABLED") == "1";
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+  return MPIX_Query_cuda_support() != 0;
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
+  return MPIX_Query_rocm_support() != 0;
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_GPU_SUPPORT_CUDA)
+  int supported = 0;
+  return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported != 0;
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
+  int supported = 0;
+  return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &supported) == MPI_SUCCESS && supported != 0;
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
+bool is_gpu_aware() {
+  const std::string setting = variable("OBLONG_GPU_AWARE_MPI");
+  if (setting.empty()) return library_takes_gpu_memory();
+  if (setting == "0" || setting == "1") return setting == "1";
+  throw Error("oblong::mpi: OBLONG_GPU_AWARE_MPI is \"" + setting + "\", not 0 or 1.");
+}
+
+}  // namespace oblong::mpi

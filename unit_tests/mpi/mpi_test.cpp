@@ -1,0 +1,318 @@
+// The MPI calls, on however many ranks this program is started.
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <oblong/mpi.hpp>
+
+#include "mpi/ranks.hpp"
+#include "support/folder.hpp"
+#include "support/throws.hpp"
+#include "support/views.hpp"
+
+namespace oblong::test {
+namespace {
+
+using detail::ComplexDouble;
+using Left = Kokkos::LayoutLeft;
+using Right = Kokkos::LayoutRight;
+
+// The View that gives `x` under that mode.
+template <class Scalar>
+auto stored(const Matrix& x, char mode) {
+  return to_view<Left, Device, Scalar>(mode == 'N' ? x : adjoint(x, mode == 'C'));
+}
+
+// Each takes the whole operands, and returns this rank's C. Odd ranks store it another way.
+template <class Scalar, class Call>
+Matrix result_of(const Matrix& c, const Call& call) {
+  const auto storage = own_rank() % 2 == 0 ? Storage::offset_rows : Storage::aligned_columns;
+  const Matrix old = on_first_rank(c);
+  Matrix own = Matrix(c.rows, c.cols, storage).fill([&](Index i, Index j) { return old(i, j); });
+  Copy<Scalar, Device> copy(own, Copy<Scalar, Device>::output);
+  call(copy.stored(own, 'N'));
+  const Matrix guarded = own;
+  copy.copy_back(own);
+  const auto element = [&](Index i, Index j) { return own(i, j); };
+  EXPECT_TRUE(same(own, Matrix(guarded).fill(element))) << "a guard was written";
+  return Matrix(c.rows, c.cols).fill(element);
+}
+
+template <class Scalar>
+Matrix gemm_of(const char* modes, Value alpha, const Matrix& a, const Matrix& b, Value beta,
+               const Matrix& c) {
+  const auto A = stored<Scalar>(own_columns(a), modes[0]);
+  const auto B = stored<Scalar>(adjoint(own_columns(adjoint(b, false)), false), modes[1]);
+  return result_of<Scalar>(c, [&](const auto& C) {
+    mpi::gemm(MPI_COMM_WORLD, modes, modes + 1, from_value<Scalar>(alpha), A, B,
+              from_value<Scalar>(beta), C);
+  });
+}
+
+template <class Scalar>
+Matrix gram_of(char mode, Value alpha, const Matrix& a, Value beta, const Matrix& c) {
+  const auto A = stored<Scalar>(own_columns(a), mode);
+  return result_of<Scalar>(c, [&](const auto& C) {
+    mpi::gram(MPI_COMM_WORLD, Device(), &mode, from_value<Scalar>(alpha), A,
+              from_value<Scalar>(beta), C);
+  });
+}
+
+Matrix integers(Index rows, Index cols, unsigned seed) {
+  return Matrix(rows, cols).fill_with_integers(seed, true);
+}
+
+TEST(MpiGemm, IsExactInEveryModeWithUnequalAndEmptySlices) {
+  const Matrix a = integers(7, 1003, 1);
+  const Matrix b = integers(1003, 5, 2);
+  const Matrix c = integers(7, 5, 3);
+  for (const char* modes : {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}) {
+    for (const Value beta : {Value(0), Value(3, -1)}) {
+      const Value alpha(2, 1);
+      EXPECT_TRUE(same(gemm_of<float>(modes, alpha, a, b, beta, c),
+                       plain_product(alpha, a, b, beta, c, ScalarKind::float32)))
+          << modes;
+      EXPECT_TRUE(same(gemm_of<ComplexDouble>(modes, alpha, a, b, beta, c),
+                       plain_product(alpha, a, b, beta, c, ScalarKind::complex64)))
+          << modes;
+    }
+  }
+}
+
+TEST(MpiGram, WritesEachTriangleFromItsOwnOldValue) {
+  const Matrix a = integers(9, 1003, 1);
+  const Matrix c = integers(9, 9, 2);
+  for (const char mode : {'N', 'C', 'T'}) {
+    const Matrix b = adjoint(a, mode != 'T');
+    EXPECT_TRUE(same(gram_of<ComplexDouble>(mode, {2, 1}, a, {3, -1}, c),
+                     plain_product({2, 1}, a, b, {3, -1}, c, ScalarKind::complex64)))
+        << mode;
+    EXPECT_TRUE(same(gram_of<float>(mode, 2, a, 0, c), plain_product(2, a, b, 0, c))) << mode;
+  }
+}
+
+// MPI libraries add long messages in rings, where each element has its own order.
+TEST(MpiGram, MirrorsBitForBitOnEveryRankWithASymmetricC) {
+  for (const Index side : {5, 200}) {
+    const Matrix a = uniform(side, 301, -1, 1, ScalarKind::complex64);
+    const Matrix once = gram_of<ComplexDouble>('C', 0.3, a, 0, filled(side, side, NAN));
+    const Matrix twice = gram_of<ComplexDouble>('C', 0.3, a, 0.7, once);
+    for (const Matrix& c : {once, twice}) {
+      EXPECT_TRUE(same(c, adjoint(c, true)));
+      EXPECT_TRUE(has_same_bits_on_all_ranks(c));
+    }
+    EXPECT_LT(relative_error(twice, plain_product(0.3, a, adjoint(a, true), 0.7, once,
+                                                  ScalarKind::complex64)),
+              1e-14);
+  }
+}
+
+TEST(MpiGemm, GivesTheSameBitsOnEveryRankAndRun) {
+  for (const Index side : {3, 150}) {
+    Matrix a = uniform(side, 500, -1, 1);
+    // NaNs of both signs on different ranks, of which a sum keeps either.
+    a(0, 0) = NAN;
+    a(0, 499) = -NAN;
+    const Matrix b = uniform(500, side, -1, 2);
+    const Matrix c = uniform(side, side, -1, 3);
+    const Matrix first = gemm_of<float>("TN", 0.3, a, b, 0.7, c);
+    EXPECT_TRUE(std::isnan(first(0, 1).real()) && std::isfinite(first(1, 0).real()));
+    EXPECT_TRUE(has_same_bits_on_all_ranks(first));
+    EXPECT_TRUE(same(gemm_of<float>("TN", 0.3, a, b, 0.7, c), first));
+  }
+}
+
+TEST(MpiGemm, KeepsTheRulesOfBlas) {
+  const Matrix nans = filled(4, 30, NAN);
+  const Matrix ones = filled(30, 3, 1);
+  EXPECT_TRUE(same(gemm_of<float>("TN", 0, nans, ones, 2, filled(4, 3, 3)), filled(4, 3, 6)));
+  EXPECT_TRUE(same(gemm_of<float>("TN", 1, filled(4, 30, 1), ones, 0, filled(4, 3, NAN)),
+                   filled(4, 3, 30)));
+  const Matrix a(4, 0);
+  const Matrix b(0, 3);
+  EXPECT_TRUE(same(gemm_of<float>("TN", 1, a, b, 0, filled(4, 3, NAN)), filled(4, 3, 0)));
+  EXPECT_TRUE(same(gemm_of<float>("TN", NAN, a, b, 3, filled(4, 3, 2)), filled(4, 3, 6)));
+  EXPECT_EQ(gemm_of<float>("TN", 1, Matrix(0, 30), ones, 1, Matrix(0, 3)).rows, 0);
+}
+
+TEST(MpiGemm, TakesMixedScalarsAndADefaultViewForNoSlice) {
+  Kokkos::View<float**, Right> A;
+  Kokkos::View<int**, Right> B;
+  if (own_rank() == last_rank()) {
+    A = view_of<float>(filled(40, 2, 0.5));
+    B = view_of<int>(filled(40, 3, 3));
+  }
+  const auto C = view_of<double>(filled(2, 3, 0x1p-40));
+  mpi::gemm(MPI_COMM_WORLD, "T", "N", 1, A, B, 1, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(2, 3, 60 + 0x1p-40)));
+}
+
+TEST(MpiCalls, CutALargeCIntoBlocks) {
+  if (rank_count() > 3) GTEST_SKIP() << "slow, and no different from three ranks";
+  const Matrix a = integers(750, 7, 1);
+  const Matrix c = integers(750, 750, 2);
+  const Matrix b = adjoint(a, true);
+  const Matrix expected = plain_product({2, 1}, a, b, 3, c, ScalarKind::complex64);
+  traffic = {};
+  EXPECT_TRUE(same(gemm_of<ComplexDouble>("NT", {2, 1}, a, b, 3, c), expected));
+  EXPECT_EQ(traffic.collectives, 4);
+  EXPECT_TRUE(same(gram_of<ComplexDouble>('N', {2, 1}, a, 3, c), expected));
+  EXPECT_EQ(traffic.collectives, 4 + 3);
+}
+
+class MpiCall : public testing::Test {
+ protected:
+  using View = Kokkos::View<float**, Right>;
+
+  void multiply(const char* mode, float alpha, const View& a, const View& c) const {
+    mpi::gemm(MPI_COMM_WORLD, mode, "N", alpha, a, B, 1, c, options);
+  }
+  testing::AssertionResult refused(const std::function<void()>& call,
+                                   std::initializer_list<std::string> parts) const {
+    auto result = throws<Error>(call, parts);
+    EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7)));
+    return result;
+  }
+
+  const bool last = own_rank() == last_rank();
+  const std::string by_last = "error of rank " + std::to_string(last_rank());
+  const View A = to_view(filled(50000, 4, 1), "basis");
+  const View B = to_view(filled(50000, 4, 1), "block");
+  const View C = to_view(filled(4, 4, 7), "overlaps");
+  Options options;
+};
+
+int allocations = 0;
+
+TEST_F(MpiCall, CostsOneCollectiveAndNoMemoryWhenRepeated) {
+  multiply("T", 1, A, C);
+  traffic = {};
+  allocations = 0;
+  Kokkos::Tools::Experimental::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+  multiply("T", 1, A, C);
+  EXPECT_EQ(traffic.collectives, 1);
+  mpi::gram(MPI_COMM_WORLD, "T", 1, A, 1, C);
+  EXPECT_EQ(traffic.collectives, 2);
+  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+  EXPECT_EQ(allocations, 0);
+  options.check_ranks = true;
+  multiply(last ? "c" : "T", 1, A, C);
+  EXPECT_EQ(traffic.collectives, 4);
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7 + 4 * 50000.0 * rank_count())));
+}
+
+TEST_F(MpiCall, AddsOverItsOwnCommunicatorOnly) {
+  MPI_Comm half = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, own_rank() % 2, 0, &half);
+  mpi::gram(half, "T", 1, A, 0, C);
+  MPI_Comm_free(&half);
+  const int members = (rank_count() + 1 - own_rank() % 2) / 2;
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 50000.0 * members)));
+}
+
+TEST_F(MpiCall, ThrowsOneRanksErrorOnAllAndWritesNothing) {
+  const View short_a = to_view(filled(9, 4, 1), "short");
+  EXPECT_TRUE(refused([&] { multiply("T", 1, last ? short_a : A, C); },
+                      {"oblong::mpi::gemm", "9 columns", "50000 rows", "\"short\"", by_last}));
+  EXPECT_TRUE(refused([&] { multiply(own_rank() == 0 ? "X" : "T", 1, A, C); },
+                      {"'X'", "error of rank 0"}));
+  EXPECT_TRUE(refused([&] { mpi::gram(MPI_COMM_WORLD, "T", 1, last ? C : A, 1, C); },
+                      {"oblong::mpi::gram", "C shares elements with A", by_last}));
+  EXPECT_TRUE(throws<Error>([&] { multiply(last ? nullptr : "T", 1, A, C); }, {"null", by_last}));
+
+  const View memory("workspace", 1, 4);
+  if (last) options.workspace = memory.data();
+  options.workspace_bytes = last ? 16 : 0;
+  EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"are needed", "\"overlaps\"", by_last}));
+  if (last) options.workspace = C.data();
+  EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"shares memory with C", by_last}));
+
+  options = {};
+  multiply("T", 1, A, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7 + 50000.0 * rank_count())));
+}
+
+TEST_F(MpiCall, CheckRanksNamesWhatDiffers) {
+  if (rank_count() == 1) GTEST_SKIP() << "one rank agrees with itself";
+  options.check_ranks = true;
+  EXPECT_TRUE(refused([&] { multiply("T", last ? 0.5 : 1, A, C); },
+                      {"alpha is 0.5 on one rank but 1 on another"}));
+  EXPECT_TRUE(refused([&] { multiply(last ? "N" : "T", 1, A, C); }, {"mode of A is N", "but T"}));
+  const View wide("wide", 4, 6);
+  EXPECT_TRUE(refused([&] { multiply("T", 1, A, last ? wide : C); }, {"n is 4", "but 6"}));
+  EXPECT_TRUE(refused([&] { mpi::gram(MPI_COMM_WORLD, "T", 1, A, last ? 0 : 1, C, options); },
+                      {"beta is 0", "but 1"}));
+}
+
+TEST_F(MpiCall, NeedsMpiKokkosAndACommunicator) {
+  EXPECT_TRUE(holds(error_before_mpi, "MPI is not running"));
+  EXPECT_TRUE(holds(error_before_kokkos, "Kokkos is not running"));
+  EXPECT_TRUE(holds(error_before_kokkos, by_last));
+  EXPECT_TRUE(refused([&] { mpi::gram(MPI_COMM_NULL, "T", 1, A, 1, C); }, {"MPI_COMM_NULL"}));
+}
+
+TEST_F(MpiCall, TheEnvironmentOverridesWhetherMpiIsGpuAware) {
+  const char* name = "OBLONG_GPU_AWARE_MPI";
+  const std::string usual = std::getenv(name) == nullptr ? "" : std::getenv(name);
+  for (const char* setting : {"0", "1"}) {
+    setenv(name, setting, 1);
+    EXPECT_EQ(mpi::is_gpu_aware(), *setting == '1');
+  }
+  if (last) setenv(name, "yes", 1);
+  if (!detail::is_host<Device>) {
+    EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"\"yes\"", by_last}));
+  } else if (last) {
+    EXPECT_TRUE(throws<Error>(mpi::is_gpu_aware, {name, "\"yes\""}));
+  }
+  setenv(name, usual.c_str(), 1);
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+TEST_F(MpiCall, HandsMpiDeviceMemoryOnlyIfItIsGpuAware) {
+  multiply("T", 1, A, C);
+  cudaPointerAttributes attributes{};
+  cudaPointerGetAttributes(&attributes, traffic.last_buffer);
+  EXPECT_EQ(attributes.type, mpi::is_gpu_aware() ? cudaMemoryTypeDevice : cudaMemoryTypeHost);
+  RecordProperty("gpu_aware", static_cast<int>(mpi::is_gpu_aware()));
+}
+
+TEST_F(MpiCall, CannotBeCapturedOnAnyRank) {
+  const cudaStream_t stream = Device().cuda_stream();
+  Kokkos::fence();
+  if (last) cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+  EXPECT_TRUE(throws<Error>([&] { multiply("T", 1, A, C); }, {"cannot be captured", by_last}));
+  cudaGraph_t graph = nullptr;
+  if (last) {
+    EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    cudaGraphDestroy(graph);
+  }
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7)));
+}
+#endif
+
+std::string error_of_a_call() try {
+  std::array<float, 2> memory{};
+  const Kokkos::View<float**, Host> input(memory.data(), 1, 1);
+  mpi::gram(MPI_COMM_WORLD, "T", 1, input, 0, Kokkos::View<float**, Host>(&memory[1], 1, 1));
+  return "";
+} catch (const Error& error) {
+  return error.what();
+}
+
+}  // namespace
+}  // namespace oblong::test
+
+int main(int argc, char** argv) {
+  using namespace oblong::test;
+  error_before_mpi = error_of_a_call();
+  MPI_Init(&argc, &argv);
+  if (own_rank() > 0) GTEST_FLAG_SET(brief, true);
+  testing::InitGoogleTest(&argc, argv);
+  if (own_rank() != last_rank()) Kokkos::initialize(argc, argv);
+  error_before_kokkos = error_of_a_call();
+  if (own_rank() == last_rank()) Kokkos::initialize(argc, argv);
+  const int status = RUN_ALL_TESTS();
+  Kokkos::finalize();
+  MPI_Finalize();
+  return status;
+}
