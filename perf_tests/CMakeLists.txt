@@ -9,7 +9,7 @@ endif()
 
 # The standard shapes are compiled in, so the installed program needs no files.
 set(OBLONG_STANDARD_FILES "")
-foreach(name shapes tiny sweep)
+foreach(name shapes tiny sweep weak_scaling)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shapes/${name}.csv)
   file(READ shapes/${name}.csv text)
   string(APPEND OBLONG_STANDARD_FILES "R\"csv(${text})csv\",\n")
@@ -17,21 +17,28 @@ endforeach()
 file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY)
 
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
-add_library(oblong_bench_host STATIC arguments.cpp host.cpp result_file.cpp shape.cpp
-                                     shape_file.cpp suites.cpp summary.cpp table.cpp turns.cpp)
+add_library(
+  oblong_bench_host STATIC
+  arguments.cpp charts.cpp comparison.cpp csv.cpp files.cpp host.cpp over_ranks.cpp ranks.cpp
+  report.cpp result_file.cpp shape.cpp shape_file.cpp suites.cpp summary.cpp table.cpp turns.cpp)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
-target_compile_definitions(oblong_bench_host PUBLIC OBLONG_VERSION="${PROJECT_VERSION}")
-target_include_directories(oblong_bench_host PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
+                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
 
-add_library(oblong_bench_kokkos STATIC clock.cpp cublas.cpp kokkos_batched.cpp
-                                       kokkos_kernels.cpp machine.cpp measure.cpp openblas.cpp
-                                       operands.cpp our_call.cpp overhead.cpp)
+add_library(
+  oblong_bench_kokkos STATIC
+  clock.cpp cublas.cpp distributed.cpp gpus.cpp kokkos_batched.cpp kokkos_kernels.cpp machine.cpp
+  measure.cpp openblas.cpp operands.cpp our_call.cpp overhead.cpp run.cpp)
 # For the instructions whose peak rates it measures.
 oblong_add_simd_objects(oblong_bench_kokkos vector_rate.cpp)
 target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
+if(OBLONG_HAS_MPI)
+  target_link_libraries(oblong_bench_host PUBLIC MPI::MPI_CXX)
+  target_link_libraries(oblong_bench_kokkos PUBLIC oblong::mpi)
+endif()
 
 oblong_find_kokkos_kernels(kokkos_kernels)
 if(kokkos_kernels)
@@ -58,6 +65,7 @@ elseif(NOT OBLONG_KOKKOS_DEVICES MATCHES "HIP|SYCL")
 endif()
 
 add_executable(oblong_bench main.cpp)
+target_include_directories(oblong_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench PRIVATE oblong_bench_kokkos)
 set_target_properties(oblong_bench PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}"
                                               INSTALL_RPATH_USE_LINK_PATH ON)

@@ -2,18 +2,22 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <iostream>
 #include <string_view>
 
+#include "files.hpp"
+#include "result_file.hpp"
 #include "shape_file.hpp"
 #include "suites.hpp"
+#include "text.hpp"
 
 namespace oblong::bench {
 namespace {
 
 // Returns --m, which every other option of the one shape needs.
 CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
-  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order, shared] =
-      cells;
+  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order, shared,
+         ranks] = cells;
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
@@ -32,65 +36,169 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   add("--order", order, "TEXT", "Of a batch: contiguous (the default) or interleaved")->needs(rows);
   add("--shared", shared, "TEXT", "The input that a batch shares: none (the default), a or b")
       ->needs(rows);
+  add("--ranks", ranks, "INT", "Add over that many ranks, or with scan over 1, 2, 4 ... all")
+      ->needs(rows);
   return rows;
+}
+
+// What the command line names, before any file is read.
+struct Sources {
+  std::vector<std::string> suites;
+  std::string shapes_path, saved_path, old_path;
+  std::optional<ShapeCells> one_shape;
+  std::optional<double> tolerance;
+};
+
+void check_outputs(const Arguments& arguments, const Sources& sources) {
+  // A result file may replace the one that it was made from, whose shapes it holds.
+  std::vector<std::string> taken{sources.shapes_path, sources.saved_path, sources.old_path,
+                                 arguments.csv_path};
+  for (const std::string& path : {arguments.report_path, arguments.chart_path}) {
+    for (const std::string& other : taken) {
+      if (is_same_file(path, other))
+        throw std::runtime_error(path + " is named twice, and one would replace the other");
+    }
+    taken.push_back(path);
+  }
+  for (const std::string& path : {arguments.csv_path, arguments.report_path, arguments.chart_path})
+    if (!path.empty()) check_can_save(path);
+}
+
+Run only_suites(Run run, const std::vector<std::string>& suites) {
+  if (suites.empty()) return run;
+  in_suites(shapes_of(run), suites);  // refuses an unknown one
+  const auto unwanted = [&](const Result& result) {
+    return std::count(suites.begin(), suites.end(), result.shape.suite) == 0;
+  };
+  run.results.erase(std::remove_if(run.results.begin(), run.results.end(), unwanted),
+                    run.results.end());
+  return run;
+}
+
+void read_sources(Arguments& arguments, Sources sources, const Ranks& ranks) {
+  const auto text_of = [&](const std::string& path) {
+    std::string text;
+    ranks.on_first([&] { text = read_file(path); });
+    return ranks.gather(text).front();
+  };
+  std::vector<Shape> old_shapes;
+  if (const std::string& path = sources.old_path; !path.empty()) {
+    const Run old = parse_results(path, text_of(path));
+    old_shapes = shapes_of(old);
+    arguments.comparison.emplace(path, old, sources.tolerance);
+  }
+  if (const std::string& path = sources.saved_path; !path.empty()) {
+    arguments.saved = only_suites(parse_results(path, text_of(path)), sources.suites);
+    return check_comparable(arguments.comparison, shapes_of(*arguments.saved));
+  }
+
+  if (sources.one_shape) {
+    arguments.shapes = {parse_shape(*sources.one_shape)};
+  } else if (const std::string& path = sources.shapes_path; !path.empty()) {
+    arguments.shapes = parse_shapes(path, text_of(path));
+  } else if (arguments.comparison) {
+    arguments.shapes = old_shapes;
+  } else {
+    arguments.shapes = standard_shapes();
+    arguments.default_shapes = sources.suites.empty();
+    if (arguments.default_shapes) sources.suites = {"headline"};
+  }
+  if (!sources.suites.empty()) arguments.shapes = in_suites(arguments.shapes, sources.suites);
 }
 
 }  // namespace
 
-Arguments parse_arguments(int argc, char** argv) {
+void check_comparable(const std::optional<Comparison>& comparison,
+                      const std::vector<Shape>& shapes) {
+  const auto is_known = [&](const Shape& shape) {
+    return comparison->counterpart(shape) != nullptr;
+  };
+  if (comparison && std::none_of(shapes.begin(), shapes.end(), is_known))
+    throw SharedError("the file given to --compare has no time for any of these shapes");
+}
+
+Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   Arguments arguments;
   arguments.for_kokkos = {argv[0]};
   std::vector<char*> ours{argv[0]};
   for (int i = 1; i < argc; ++i) {
-    const bool for_kokkos = std::string_view(argv[i]).rfind("--kokkos-", 0) == 0;
-    (for_kokkos ? arguments.for_kokkos : ours).push_back(argv[i]);
+    if (std::string_view(argv[i]).rfind("--kokkos-", 0) == 0) {
+      arguments.for_kokkos.emplace_back(argv[i]);
+    } else {
+      ours.push_back(argv[i]);
+    }
   }
 
   CLI::App app{"Checks and times oblong::gemm beside KokkosBlas::gemm, cuBLAS and OpenBLAS.",
                "oblong_bench"};
   app.footer(
       "Without a suite or a shape, the headline suite runs; on a host back end it is shrunk.\n"
+      "Under mpiexec or srun, every rank takes a GPU and runs each shape.\n"
       "Arguments that start with --kokkos- go to Kokkos.\n"
-      "Exit status: 0, 1 if a result from oblong is wrong, 2 for any other error.");
-  app.set_version_flag("--version", OBLONG_VERSION);
-  std::vector<std::string> suites;
-  std::string path;
+      "Exit status: 0, 1 if a result from oblong is wrong, 3 for a regression, 2 for any other "
+      "error.");
+  app.set_version_flag("--version", OBLONG_VERSION_STRING);
+  Sources sources;
   std::vector<std::string> peers{"kokkos_kernels", "cublas", "openblas"};
   ShapeCells cells;
-  CLI::Option* suite_option =
-      app.add_option("--suite", suites, "Suites to run, such as headline,ragged")->delimiter(',');
-  CLI::Option* file_option =
-      app.add_option("--shapes", path, "A shape file or result file to run")->type_name("FILE");
-  CLI::Option* csv_option =
-      app.add_option("--csv", arguments.csv_path, "Save the results here")->type_name("FILE");
-  app.add_option("--peers", peers, "The peers to run; by default all that were built in")
-      ->delimiter(',')
-      ->check(CLI::IsMember({"kokkos_kernels", "cublas", "openblas", "none"}));
-  app.add_flag_callback(
+  // An empty path, as from a variable that is not set, must not pass for no option.
+  const auto add_file = [&](const char* flag, std::string& path, const char* help) {
+    return app.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& given) {
+      return given.empty() ? "the path is empty" : "";
+    });
+  };
+  CLI::Option* suites =
+      app.add_option("--suite", sources.suites, "Suites to run, such as headline,ragged")
+          ->delimiter(',');
+  CLI::Option* shapes =
+      add_file("--shapes", sources.shapes_path, "A shape file or result file to run");
+  CLI::Option* csv = add_file("--csv", arguments.csv_path, "Save the results here");
+  CLI::Option* report = add_file("--report", arguments.report_path, "Save them as one web page");
+  CLI::Option* chart = add_file("--chart", arguments.chart_path, "Save the speed-up bars as SVG");
+  CLI::Option* compare =
+      add_file("--compare", sources.old_path,
+               "List regressions against this result file, whose shapes run by default");
+  app.add_option_function<double>(
+         "--tolerance", [&](double percent) { sources.tolerance = percent / 100; },
+         "The least slowdown that is a regression: 10 on a GPU, 25 on a CPU")
+      ->type_name("PERCENT")
+      ->check([](const std::string& given) {
+        const double percent = number_in(given);
+        return percent >= 0 && percent <= 1000 ? "" : given + " is no number from 0 to 1000";
+      })
+      ->needs(compare);
+  CLI::Option* peer_list =
+      app.add_option("--peers", peers, "The peers to run; by default all that were built in")
+          ->delimiter(',')
+          ->check(CLI::IsMember({"kokkos_kernels", "cublas", "openblas", "none"}));
+  CLI::Option* plain = app.add_flag_callback(
       "--no-tensor-cores", [&] { arguments.settings.tensor_cores = false; },
       "Run oblong with Options::tensor_cores = false");
-  CLI::Option* one_shape =
-      add_shape_options(app, cells)->excludes(suite_option)->excludes(file_option);
+  CLI::Option* one_shape = add_shape_options(app, cells)->excludes(suites, shapes);
+  CLI::Option* from =
+      add_file("--from", sources.saved_path, "Measure nothing: take the results from this file")
+          ->excludes(shapes, one_shape, csv, peer_list, plain);
   app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
-      ->excludes(suite_option, file_option, one_shape, csv_option);
+      ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from);
   try {
     app.parse(static_cast<int>(ours.size()), ours.data());
   } catch (const CLI::ParseError& error) {
-    arguments.exit_status = app.exit(error) == 0 ? 0 : 2;
+    // Only rank 0's standard output is open.
+    const int status = app.exit(error, std::cout, ranks.rank() == 0 ? std::cerr : std::cout);
+    arguments.exit_status = status == 0 ? 0 : 2;
     return arguments;
   }
 
   arguments.settings.kokkos_kernels = std::count(peers.begin(), peers.end(), "kokkos_kernels") > 0;
   arguments.settings.cublas = std::count(peers.begin(), peers.end(), "cublas") > 0;
   arguments.settings.openblas = std::count(peers.begin(), peers.end(), "openblas") > 0;
-  if (*one_shape) {
-    arguments.shapes = {parse_shape(cells)};
-    return arguments;
+  if (*one_shape) sources.one_shape = cells;
+  try {
+    read_sources(arguments, sources, ranks);
+  } catch (const std::exception& error) {
+    throw SharedError(error.what());
   }
-  arguments.shapes = *file_option ? read_shapes(path) : standard_shapes();
-  arguments.default_shapes = !*file_option && suites.empty();
-  if (arguments.default_shapes) suites = {"headline"};
-  if (!suites.empty()) arguments.shapes = in_suites(arguments.shapes, suites);
+  ranks.on_first([&] { check_outputs(arguments, sources); });
   return arguments;
 }
 

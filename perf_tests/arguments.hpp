@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "shape.hpp"
+#include "comparison.hpp"
+#include "ranks.hpp"
+#include "result.hpp"
 
 namespace oblong::bench {
 
@@ -14,6 +16,8 @@ struct Settings {
   bool kokkos_kernels = true;
   bool cublas = true;
   bool openblas = true;
+  /// The ranks that take their operands from the same memory as this one.
+  int memory_sharers = 1;
 };
 
 struct Arguments {
@@ -23,13 +27,22 @@ struct Arguments {
   /// Whether the user named no shapes, so that they may be shrunk to suit the machine.
   bool default_shapes = false;
   bool overhead = false;
-  std::string csv_path;
+  /// Results to show instead of measuring any.
+  std::optional<Run> saved;
+  std::optional<Comparison> comparison;
+  std::string csv_path, report_path, chart_path;
   Settings settings;
   /// The program's name and its --kokkos-* arguments.
-  std::vector<char*> for_kokkos;
+  std::vector<std::string> for_kokkos;
 };
 
-/// \throws std::exception on a bad shape, shape file or suite.
-Arguments parse_arguments(int argc, char** argv);
+/// Collective: only rank 0 reads files, which another host may not see.
+/// \throws SharedError on a bad shape, file or suite.
+Arguments parse_arguments(int argc, char** argv, const Ranks& ranks);
+
+/// A comparison of no row would always pass.
+/// \throws SharedError
+void check_comparable(const std::optional<Comparison>& comparison,
+                      const std::vector<Shape>& shapes);
 
 }  // namespace oblong::bench

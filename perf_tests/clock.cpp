@@ -29,16 +29,18 @@ double time_calls(const Call& call, int calls) {
   return milliseconds / 1e3;
 }
 #else
-double time_calls(const Call& call, int calls) {
+constexpr auto time_calls = time_by_wall;
+#endif
+
+}  // namespace
+
+double time_by_wall(const Call& call, int calls) {
   Kokkos::fence();
   const Kokkos::Timer timer;
   for (int i = 0; i < calls; ++i) call();
   Kokkos::fence();
   return timer.seconds();
 }
-#endif
-
-}  // namespace
 
 // A CPU's times scatter more, so slower calls are repeated too.
 Clock device_clock() { return on_host ? Clock{time_calls, 0, 0.5} : Clock{time_calls, 0.015}; }
@@ -58,7 +60,7 @@ Call fastest_of(const std::vector<Call>& calls) {
 
 double time_alone(const Call& call) {
   call();
-  return time_in_turns({call}, device_clock()).front();
+  return time_in_turns({call}, device_clock()).front().seconds;
 }
 
 }  // namespace oblong::bench

@@ -13,6 +13,9 @@ inline constexpr bool on_host = std::is_same_v<Space, Kokkos::DefaultHostExecuti
 
 Clock device_clock();
 
+/// The seconds of that many calls between two fences, with all that they cost the host.
+double time_by_wall(const Call& call, int calls);
+
 /// The median seconds of one call, after a first that is not timed.
 double time_alone(const Call& call);
 

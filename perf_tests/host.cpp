@@ -1,6 +1,10 @@
 #include "host.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -34,6 +38,18 @@ double control_group_limit() {
 }
 
 }  // namespace
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "an unnamed host";
+}
+
+std::string today() {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 16> date{};
+  std::strftime(date.data(), date.size(), "%F", std::gmtime(&now));
+  return date.data();
+}
 
 std::string processor_name() {
   const std::string name = after("model name\t: ", "/proc/cpuinfo");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 #include <oblong/explain.hpp>
+#include <oblong/version.hpp>
+#include <sstream>
 
 #include "arch/processor.hpp"
 #include "clock.hpp"
@@ -48,8 +50,8 @@ struct Read {
 };
 
 // The faster of reading and writing, over a buffer far larger than the caches.
-double measure_bandwidth() {
-  const double wanted = std::min(on_host ? 0x1p29 : 0x1p31, free_bytes() / 2);
+double measure_bandwidth(int sharers) {
+  const double wanted = std::min(on_host ? 0x1p29 : 0x1p31, free_bytes() / 2 / sharers);
   const int stream_length = static_cast<int>(wanted / sizeof(Words) / Read::streams);
   const int count = stream_length * Read::streams;
   const Kokkos::View<Words*> buffer("bandwidth", count);
@@ -155,13 +157,18 @@ Machine measure_machine(const Settings& settings) {
   if (on_host && thread_count() > 1) {
     machine.back_end += " on " + std::to_string(thread_count()) + " threads";
   }
+  std::ostringstream build;
+  build << configuration;
+  machine.oblong_build = build.str();
+  machine.oblong_version = configuration.version;
+  machine.date = today();
   machine.kokkos_version = version_text(KOKKOS_VERSION);
   if (settings.cublas) machine.cublas_version = cublas_version();
   if (settings.openblas) machine.openblas_version = prepare_openblas(thread_count());
   if (settings.kokkos_kernels) machine.kokkos_kernels_version = kokkos_kernels_version();
   if (!machine.kokkos_kernels_version.empty()) machine.kokkos_kernels_blas = kokkos_kernels_blas();
 
-  machine.bytes_per_second = measure_bandwidth();
+  machine.bytes_per_second = measure_bandwidth(settings.memory_sharers);
   const detail::Simd simd = detail::widest_simd();
   if (on_host && simd != detail::Simd::none) {
     machine.operations_per_second = measure_vector_rate<float>(simd);

@@ -1,69 +1,104 @@
 #include <algorithm>
-#include <cstdlib>
 #include <exception>
 #include <iostream>
+#include <sstream>
 
 #include "arguments.hpp"
-#include "clock.hpp"
-#include "machine.hpp"
-#include "measure.hpp"
-#include "overhead.hpp"
+#include "charts.hpp"
+#include "files.hpp"
+#include "ranks.hpp"
+#include "report.hpp"
 #include "result_file.hpp"
-#include "suites.hpp"
+#include "run.hpp"
+#include "runtime/launcher.hpp"
 #include "summary.hpp"
 #include "table.hpp"
 
 namespace oblong::bench {
 namespace {
 
-int run(Arguments arguments) {
-  if (arguments.exit_status) return *arguments.exit_status;
-  const std::string& csv_path = arguments.csv_path;
-  if (!csv_path.empty()) check_can_save(csv_path);
+enum Status { fine, wrong_result, error, regression };
 
-  // Replaying a log with the variable still set would put the benchmark's own calls in its place.
-  unsetenv("OBLONG_LOG");
-  int kokkos_count = static_cast<int>(arguments.for_kokkos.size());
-  arguments.for_kokkos.push_back(nullptr);
-  const Kokkos::ScopeGuard kokkos(kokkos_count, arguments.for_kokkos.data());
+void print_table(const Run& run) {
+  Table table(std::cout, run.machine, shapes_of(run));
+  for (const Result& result : run.results) table.add(result);
+}
 
-  if (arguments.overhead) {
-    print_overhead(std::cout, arguments.settings);
-    return 0;
+// One file that cannot be saved does not cost the others.
+void save(const Arguments& arguments, const Run& run, const std::string& comparison) {
+  std::string errors;
+  const auto save_as = [&](const std::string& path, const std::function<std::string()>& text) {
+    try {
+      if (!path.empty()) save_file(path, text());
+    } catch (const std::exception& thrown) {
+      errors += (errors.empty() ? "" : "\n") + std::string(thrown.what());
+    }
+  };
+  save_as(arguments.csv_path, [&] { return as_csv(run); });
+  save_as(arguments.report_path, [&] { return as_html(run, comparison); });
+  save_as(arguments.chart_path, [&] {
+    std::string chart = speedup_chart(run);
+    if (chart.empty()) throw std::runtime_error("no peer ran, so there is no chart to save");
+    return chart;
+  });
+  if (!errors.empty()) throw std::runtime_error(errors);
+}
+
+Status conclude(const Arguments& arguments, const Run& run, const Ranks& ranks) {
+  print_summary(std::cout, run.results);
+  std::ostringstream comparison;
+  if (arguments.comparison) arguments.comparison->print(comparison, run);
+  std::cout << comparison.str() << std::flush;
+  ranks.on_first([&] { save(arguments, run, comparison.str()); });
+
+  if (const auto wrong = count_wrong(run.results); wrong > 0) {
+    if (ranks.rank() == 0)
+      std::cerr << "oblong_bench: oblong's result is wrong in " << wrong << " row(s)\n";
+    return wrong_result;
   }
+  const auto regressed = [&](const Result& result) {
+    return arguments.comparison && arguments.comparison->is_regression(result);
+  };
+  return std::any_of(run.results.begin(), run.results.end(), regressed) ? regression : fine;
+}
 
-  std::vector<Shape>& shapes = arguments.shapes;
-  if (arguments.default_shapes && on_host) {
-    std::cout << "This is a host back end, so the headline suite is shrunk to end within a minute. "
-                 "--suite headline runs it at full size.\n";
-    std::transform(shapes.begin(), shapes.end(), shapes.begin(), shrunk);
+// MPI is started only where it is needed, since on some login nodes it cannot be.
+int run(int argc, char** argv) {
+  const std::string launched_as = detail::launcher_rank();
+  Ranks ranks = launched_as.empty() ? Ranks() : Ranks::start();
+  if (ranks.rank() > 0) std::cout.setstate(std::ios::failbit);
+  if (ranks.count() == 1 && launched_as.find_first_not_of('0') != std::string::npos) {
+    std::cerr << "oblong_bench: rank " << launched_as << " runs on its own, since "
+              << (OBLONG_HAS_MPI != 0 ? "the launcher is not that of its MPI\n"
+                                      : "this build has no MPI\n");
   }
-
-  const Machine machine = measure_machine(arguments.settings);
-  Table table(std::cout, machine, shapes);
-  std::vector<Result> results;
-  for (const Shape& shape : shapes) {
-    const auto progress = [&](const std::string& step) { table.show_progress(shape, step); };
-    results.push_back(measure(shape, arguments.settings, progress));
-    table.add(results.back());
+  try {
+    const Arguments arguments = parse_arguments(argc, argv, ranks);
+    if (arguments.exit_status) return *arguments.exit_status;
+    if (arguments.saved) {
+      print_table(*arguments.saved);
+      return conclude(arguments, *arguments.saved, ranks);
+    }
+    const std::vector<Shape>& shapes = arguments.shapes;
+    if (launched_as.empty() && std::any_of(shapes.begin(), shapes.end(), is_distributed))
+      ranks = Ranks::start();
+    const std::optional<Run> run = run_benchmark(arguments, ranks);
+    return run ? conclude(arguments, *run, ranks) : fine;
+  } catch (const SharedError& shared) {
+    if (ranks.rank() == 0) std::cerr << "oblong_bench: " << shared.what() << '\n';
+  } catch (const std::exception& own) {
+    const std::string who = ranks.count() > 1 ? "rank " + std::to_string(ranks.rank()) + ": " : "";
+    std::cerr << "oblong_bench: " << who << own.what() << '\n';
+    if (ranks.count() > 1) abort_other_ranks(error);
   }
-  print_summary(std::cout, results);
-  if (!csv_path.empty()) save_results(csv_path, machine, results);
-
-  const auto wrong = std::count_if(results.begin(), results.end(),
-                                   [](const Result& result) { return result.oblong.wrong; });
-  if (wrong > 0) std::cerr << "oblong_bench: oblong's result is wrong in " << wrong << " row(s)\n";
-  return wrong > 0 ? 1 : 0;
+  return error;
 }
 
 }  // namespace
 }  // namespace oblong::bench
 
 int main(int argc, char** argv) {
-  try {
-    return oblong::bench::run(oblong::bench::parse_arguments(argc, argv));
-  } catch (const std::exception& error) {
-    std::cerr << "oblong_bench: " << error.what() << '\n';
-    return 2;
-  }
+  const int status = oblong::bench::run(argc, argv);
+  oblong::bench::end_mpi();
+  return status;
 }

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "clock.hpp"
+#include "distributed.hpp"
 #include "machine.hpp"
 #include "our_call.hpp"
+#include "over_ranks.hpp"
 #include "peers.hpp"
 #include "text.hpp"
 
@@ -17,13 +19,15 @@ std::string needs_memory(const Shape& shape) {
   return formatted("needs %.4g GB", Operands::bytes_needed(shape) / 1e9);
 }
 
-std::string reason_to_skip(const Shape& shape) {
+std::string reason_to_skip(const Shape& shape, const Settings& settings, int ranks) {
+  if (is_distributed(shape) && OBLONG_HAS_MPI == 0) return "this build has no MPI";
+  if (shape.ranks > ranks) return "this run has " + counted(ranks, "rank");
   if (shape.type == "other") return "the benchmark has only the four tuned scalars";
   if (shape.batch != 1 && (shape.call == "gram" || shape.call == "in_place"))
     return shape.call + " takes no batch";
   if (operations(shape) == 0) return "an empty product has nothing to time";
   // The rest is for the contenders' workspaces.
-  const double usable = 0.95 * free_bytes();
+  const double usable = 0.95 * free_bytes() / settings.memory_sharers;
   if (Operands::bytes_needed(shape) > usable) {
     return needs_memory(shape) + formatted(" of memory, and %.4g GB can be had", usable / 1e9);
   }
@@ -37,7 +41,60 @@ Errors check(const Operands& operands, const Call& call) {
 }
 
 double terms(const Shape& shape) {
-  return static_cast<double>(shape.k) * static_cast<double>(is_gram(shape) ? shape.batch : 1);
+  return static_cast<double>(shape.k) * static_cast<double>(is_gram(shape) ? shape.batch : 1) +
+         shape.ranks;
+}
+
+void enter(const Timing& timing, Figures& figures) {
+  figures.seconds = timing.seconds;
+  figures.noise = timing.noise;
+}
+
+OurCall enter_our_call(Result& result, const Operands& operands, const Settings& settings) {
+  OurCall ours = our_call(operands, settings.tensor_cores);
+  result.variant = ours.variant;
+  result.tensor_cores = ours.tensor_cores;
+  return ours;
+}
+
+// Every rank has the whole product, and all time it at once, as an application would load them.
+void measure_contenders(Result& result, const Operands& operands, const Settings& settings,
+                        const Ranks& ranks, const Progress& progress) {
+  const OurCall ours = enter_our_call(result, operands, settings);
+  progress("checking");
+  std::vector<Call> calls{ours.timed};
+  std::vector<Figures*> figures{&result.oblong};
+  const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
+    if (!call) return;
+    const Errors errors = check(operands, call);
+    calls.push_back(call);
+    figures.push_back(
+        &peer.emplace(Figures{0, errors.overall, breaks_usual_bound(result.shape, errors)}));
+  };
+  if (settings.cublas) enter_peer(cublas_gemm(operands), result.cublas);
+  if (settings.openblas) enter_peer(openblas_gemm(operands), result.openblas);
+  if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(operands), result.kokkos_kernels);
+  const Errors errors = check(operands, ours.checked);
+  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
+
+  progress("timing");
+  ranks.wait_for_all();
+  const std::vector<Timing> timings = time_in_turns(calls, device_clock());
+  for (std::size_t i = 0; i < timings.size(); ++i) enter(timings[i], *figures[i]);
+}
+
+// Returns the seconds of this rank's product alone, since in a collective all wait for the slowest.
+double measure_distributed(Result& result, const Operands& operands, const Settings& settings,
+                           const Ranks& group, const Progress& progress) {
+  const OurCall own = enter_our_call(result, operands, settings);
+  const Call call = distributed_call(operands, group, settings.tensor_cores);
+  progress("checking");
+  const Errors errors = check(operands, call);
+  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
+
+  progress("timing");
+  enter(time_in_turns({call}, clock_of(group)).front(), result.oblong);
+  return time_alone(own.timed);
 }
 
 }  // namespace
@@ -57,45 +114,35 @@ bool breaks_promise(const Result& result, const Errors& errors) {
          worse_than_cublas;
 }
 
-Result measure(const Shape& shape, const Settings& settings,
-               const std::function<void(const std::string& step)>& progress) {
+Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
+               const Progress& progress) {
   Result result;
   result.shape = shape;
-  result.skipped = reason_to_skip(shape);
+  const bool takes_part = !is_distributed(shape) || ranks.rank() < shape.ranks;
+  // Until all are here, another rank may hold the last shape's memory.
+  ranks.wait_for_all();
+  result.skipped =
+      ranks.first_complaint(takes_part ? reason_to_skip(shape, settings, ranks.count()) : "");
   if (!result.skipped.empty()) return result;
 
   progress("multiplying exactly");
   std::optional<Operands> operands;
   try {
-    operands.emplace(shape);
+    if (takes_part) operands.emplace(shape);
   } catch (const std::exception&) {
     result.skipped = needs_memory(shape) + " of memory, which could not be allocated";
-    return result;
   }
+  result.skipped = ranks.first_complaint(result.skipped);
+  if (!result.skipped.empty()) return result;
 
-  const OurCall ours = our_call(*operands, settings.tensor_cores);
-  result.variant = ours.variant;
-  result.tensor_cores = ours.tensor_cores;
-
-  progress("checking");
-  std::vector<Call> calls{ours.timed};
-  std::vector<Figures*> figures{&result.oblong};
-  const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
-    if (!call) return;
-    const Errors errors = check(*operands, call);
-    calls.push_back(call);
-    figures.push_back(&peer.emplace(Figures{0, errors.overall, breaks_usual_bound(shape, errors)}));
-  };
-  if (settings.cublas) enter_peer(cublas_gemm(*operands), result.cublas);
-  if (settings.openblas) enter_peer(openblas_gemm(*operands), result.openblas);
-  if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(*operands), result.kokkos_kernels);
-  const Errors errors = check(*operands, ours.checked);
-  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
-
-  progress("timing");
-  const std::vector<double> seconds = time_in_turns(calls, device_clock());
-  for (std::size_t i = 0; i < seconds.size(); ++i) figures[i]->seconds = seconds[i];
-  return result;
+  if (!is_distributed(shape)) {
+    measure_contenders(result, *operands, settings, ranks, progress);
+    return over_ranks(ranks, result, result.oblong.seconds);
+  }
+  const Ranks group = ranks.first(shape.ranks);
+  const double own_seconds =
+      takes_part ? measure_distributed(result, *operands, settings, group, progress) : 0;
+  return over_ranks(ranks, result, own_seconds);
 }
 
 }  // namespace oblong::bench

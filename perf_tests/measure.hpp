@@ -6,6 +6,7 @@
 
 #include "arguments.hpp"
 #include "operands.hpp"
+#include "ranks.hpp"
 #include "result.hpp"
 
 namespace oblong::bench {
@@ -16,7 +17,10 @@ bool breaks_usual_bound(const Shape& shape, const Errors& errors);
 /// Whether oblong breaks that bound, or one of its own stricter promises.
 bool breaks_promise(const Result& result, const Errors& errors);
 
-Result measure(const Shape& shape, const Settings& settings,
-               const std::function<void(const std::string& step)>& progress);
+using Progress = std::function<void(const std::string& step)>;
+
+/// Collective. Every rank gets the same figures.
+Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
+               const Progress& progress);
 
 }  // namespace oblong::bench

@@ -44,10 +44,11 @@ void print_overhead(std::ostream& out, const Settings& settings) {
       const Call ours = [&] { oblong::gemm(mode_a, mode_b, 1, A, B, beta, C, options); };
       ours();
       empty();
-      const std::vector<double> seconds = time_in_turns({ours, empty}, {time_queueing, 0});
-      out << formatted("  %.2f us, ", seconds[0] * 1e6)
-          << formatted("%.2f times", seconds[0] / seconds[1])
-          << formatted(" an empty TeamPolicy launch (%.2f us): ", seconds[1] * 1e6) << type << '\n';
+      const std::vector<Timing> times = time_in_turns({ours, empty}, {time_queueing, 0});
+      out << formatted("  %.2f us, ", times[0].seconds * 1e6)
+          << formatted("%.2f times", times[0].seconds / times[1].seconds)
+          << formatted(" an empty TeamPolicy launch (%.2f us): ", times[1].seconds * 1e6) << type
+          << '\n';
     });
   }
 }

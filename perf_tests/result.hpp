@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "shape.hpp"
 
@@ -11,7 +14,13 @@ namespace oblong::bench {
 
 struct Machine {
   std::string device, back_end;
-  std::string kokkos_version;
+  std::string oblong_version, kokkos_version;
+  /// What oblong::configuration prints.
+  std::string oblong_build;
+  std::string date;
+  int ranks = 1, hosts = 1;
+  /// Empty unless MPI was started.
+  std::string mpi_version;
   /// Empty for a peer that does not run.
   std::string kokkos_kernels_version, cublas_version, openblas_version;
   /// The vendor BLAS that Kokkos Kernels was built with, or "none".
@@ -29,6 +38,15 @@ struct Figures {
   /// Relative, in the Frobenius norm.
   double error = 0;
   bool wrong = false;
+  /// The distance between the quartiles of its turns, as a share of `seconds`.
+  double noise = 0;
+};
+
+/// The seconds of each rank's own product by oblong, without any collective.
+struct Spread {
+  double least, median, most;
+  int slowest_rank;
+  std::string slowest_host;
 };
 
 struct Result {
@@ -39,7 +57,48 @@ struct Result {
   bool tensor_cores = false;
   Figures oblong;
   std::optional<Figures> kokkos_kernels, cublas, openblas;
+  /// Of a run on several ranks, or of a distributed product.
+  std::optional<Spread> spread;
 };
+
+struct Run {
+  Machine machine;
+  std::vector<Result> results;
+};
+
+struct Peer {
+  const char *name, *column;
+  std::optional<Figures> Result::*figures;
+
+  [[nodiscard]] double speedup(const Result& result) const {
+    return (result.*figures)->seconds / result.oblong.seconds;
+  }
+  /// Those in which it ran.
+  [[nodiscard]] std::vector<Result> rows_among(const std::vector<Result>& results) const {
+    std::vector<Result> rows;
+    std::copy_if(results.begin(), results.end(), std::back_inserter(rows),
+                 [&](const Result& result) { return (result.*figures).has_value(); });
+    return rows;
+  }
+};
+
+inline constexpr Peer cublas_peer{"cuBLAS", "cublas", &Result::cublas};
+inline constexpr Peer openblas_peer{"OpenBLAS", "openblas", &Result::openblas};
+inline constexpr Peer kokkos_kernels_peer{"Kokkos Kernels", "kokkos_kernels",
+                                          &Result::kokkos_kernels};
+inline constexpr std::array all_peers{cublas_peer, openblas_peer, kokkos_kernels_peer};
+
+inline std::vector<Shape> shapes_of(const Run& run) {
+  std::vector<Shape> shapes(run.results.size());
+  std::transform(run.results.begin(), run.results.end(), shapes.begin(),
+                 [](const Result& result) { return result.shape; });
+  return shapes;
+}
+
+inline std::ptrdiff_t count_wrong(const std::vector<Result>& results) {
+  return std::count_if(results.begin(), results.end(),
+                       [](const Result& result) { return result.oblong.wrong; });
+}
 
 inline double peak_rate(const Shape& shape, const Machine& machine) {
   return is_double(shape) ? machine.double_operations_per_second : machine.operations_per_second;

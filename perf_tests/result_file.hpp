@@ -1,20 +1,16 @@
-// Saves results as CSV. The shape's columns come first, so a result file is also a shape file.
+// Results as CSV. A result file has the shape's columns, so it is also a shape file.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "result.hpp"
 
 namespace oblong::bench {
 
-/// Fails now, not after a long run, if results cannot be saved there. Changes no file.
-/// \throws std::runtime_error
-void check_can_save(const std::string& path);
+std::string as_csv(const Run& run);
 
-/// Replaces the file whole or not at all.
-/// \throws std::runtime_error
-void save_results(const std::string& path, const Machine& machine,
-                  const std::vector<Result>& results);
+/// Of a file that joins several runs, the machine is that of the first.
+/// \throws std::runtime_error, naming `source`, the line and the cause.
+Run parse_results(const std::string& source, const std::string& text);
 
 }  // namespace oblong::bench

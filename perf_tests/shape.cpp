@@ -17,19 +17,17 @@ namespace {
   throw std::invalid_argument(std::string(column) + " is \"" + cell + "\", but must be " + wanted);
 }
 
-// NaN unless all of the cell is a number.
-double number_in(const std::string& cell) {
-  char* end = nullptr;
-  const double value = std::strtod(cell.c_str(), &end);
-  return !cell.empty() && *end == '\0' ? value : std::numeric_limits<double>::quiet_NaN();
+// "4,000" or "4.000" may be a spreadsheet's 4000.
+bool may_group_thousands(const std::string& cell, const char* marks) {
+  const auto mark = cell.find_first_of(marks);
+  return mark != std::string::npos && mark + 4 == cell.size() &&
+         cell.find_first_of("eE") == std::string::npos && std::abs(number_in(cell)) >= 1;
 }
 
 std::int64_t parse_extent(const char* column, const std::string& cell) {
   const double value = number_in(cell);
-  // "4.000" may be a spreadsheet's 4000, so a point is taken only before an exponent.
-  const bool ambiguous =
-      cell.find('.') != std::string::npos && cell.find_first_of("eE") == std::string::npos;
-  if (!(value >= 0 && value <= 1e15) || value != std::floor(value) || ambiguous) {
+  if (!(value >= 0 && value <= 1e15) || value != std::floor(value) ||
+      may_group_thousands(cell, ".,")) {
     reject(column, cell, "a whole number from 0 to 1e15, without separators");
   }
   return static_cast<std::int64_t>(value);
@@ -37,8 +35,8 @@ std::int64_t parse_extent(const char* column, const std::string& cell) {
 
 double parse_scalar(const char* column, const std::string& cell) {
   const double value = cell.empty() ? 0 : number_in(cell);
-  if (!(std::abs(value) <= std::numeric_limits<float>::max())) {
-    reject(column, cell, "a finite number");
+  if (!(std::abs(value) <= std::numeric_limits<float>::max()) || may_group_thousands(cell, ",")) {
+    reject(column, cell, "a finite number, without separators");
   }
   return value;
 }
@@ -46,12 +44,9 @@ double parse_scalar(const char* column, const std::string& cell) {
 // In any case. The first choice is the default.
 std::string parse_choice(const char* column, const std::string& cell,
                          std::initializer_list<std::string> choices) {
-  const auto same = [](unsigned char x, unsigned char y) {
-    return std::tolower(x) == std::tolower(y);
-  };
   std::string list;
   for (const std::string& choice : choices) {
-    if (cell.empty() || std::equal(cell.begin(), cell.end(), choice.begin(), choice.end(), same)) {
+    if (cell.empty() || in_lower_case(cell) == in_lower_case(choice)) {
       return choice;
     }
     list += (list.empty() ? "one of " : ", ") + choice;
@@ -59,7 +54,37 @@ std::string parse_choice(const char* column, const std::string& cell,
   reject(column, cell, list);
 }
 
+int parse_ranks(const std::string& cell) {
+  if (cell.empty()) return 0;
+  if (in_lower_case(cell) == "scan") return scan_ranks;
+  const double value = number_in(cell);
+  if (!(value >= 1 && value <= 1e9) || value != std::floor(value) ||
+      may_group_thousands(cell, ".,"))
+    reject("ranks", cell, "scan or a whole number from 1 to 1e9");
+  return static_cast<int>(value);
+}
+
+// A line break or a terminal's control code in a name would garble the table.
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
+}
+
+// One that only this machine cannot hold is skipped instead, so that a file serves every machine.
+void check_size(const Shape& shape) {
+  if (least_bytes(shape) <= 1e15) return;
+  throw std::invalid_argument(problem_of(shape) +
+                              formatted(" takes %.3g bytes", least_bytes(shape)) +
+                              ", and no device holds over 1e15; check m, n, k and batch");
+}
+
 void check_call(const Shape& shape) {
+  if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gram")
+    reject("call", shape.call, "gemm or gram over ranks");
+  if (is_distributed(shape) && shape.batch != 1)
+    reject("batch", std::to_string(shape.batch), "1 over ranks");
   if (shape.shared != "none" && shape.call != "gemm" && shape.call != "mode_product")
     reject("shared", shape.shared, "none for " + shape.call);
   if (shape.call == "mode_product") {
@@ -87,10 +112,10 @@ void check_call(const Shape& shape) {
 
 Shape parse_shape(const ShapeCells& cells) {
   const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order,
-               shared] = cells;
+               shared, ranks] = cells;
   Shape shape{
-      name,
-      suite,
+      printable(name),
+      printable(suite),
       parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
       parse_choice("layout", layout, {"right", "left"}),
       parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
@@ -103,8 +128,10 @@ Shape parse_shape(const ShapeCells& cells) {
       calls.empty() ? 0 : parse_extent("calls", calls),
       parse_choice("call", call, {"gemm", "gram", "in_place", "mode_product", "mode_gram", "team"}),
       parse_choice("order", order, {"contiguous", "interleaved"}),
-      parse_choice("shared", shared, {"none", "a", "b"})};
+      parse_choice("shared", shared, {"none", "a", "b"}),
+      parse_ranks(ranks)};
   check_call(shape);
+  check_size(shape);
   if (shape.name.empty()) shape.name = extents_of(shape);
   return shape;
 }
@@ -125,7 +152,10 @@ ShapeCells cells_of(const Shape& shape) {
           shape.calls == 0 ? "" : to_string(shape.calls),
           shape.call,
           shape.order,
-          shape.shared};
+          shape.shared,
+          shape.ranks == 0            ? ""
+          : shape.ranks == scan_ranks ? "scan"
+                                      : to_string(shape.ranks)};
 }
 
 std::string extents_of(const Shape& shape) {
@@ -137,7 +167,8 @@ std::string problem_of(const Shape& shape) {
          shape.op + " " + shape.layout + " " + shape.type +
          (shape.order == "contiguous" ? "" : " " + shape.order) +
          (shape.shared == "none" ? "" : " one " + shape.shared) +
-         (shape.call == "gemm" ? "" : " " + shape.call);
+         (shape.call == "gemm" ? "" : " " + shape.call) +
+         (shape.ranks > 0 ? " on " + counted(shape.ranks, "rank") : "");
 }
 
 double operations(const Shape& shape) {

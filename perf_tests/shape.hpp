@@ -24,11 +24,19 @@ struct Shape {
   std::string order = "contiguous";
   /// The input that is one matrix for the whole batch: none, a or b.
   std::string shared = "none";
+  /// If not 0, the MPI call on that many ranks, each of which holds k values of the inner
+  /// dimension.
+  int ranks = 0;
 };
 
-inline constexpr std::array shape_columns{"name", "suite", "type", "layout", "op",
-                                          "m",    "n",     "k",    "batch",  "beta",
-                                          "tiny", "calls", "call", "order",  "shared"};
+/// As Shape::ranks: a row for each of 1, 2, 4 and so on, and one for all the ranks of the run.
+inline constexpr int scan_ranks = -1;
+
+inline constexpr std::array shape_columns{"name", "suite", "type",   "layout", "op",   "m",
+                                          "n",    "k",     "batch",  "beta",   "tiny", "calls",
+                                          "call", "order", "shared", "ranks"};
+/// That many, at the start, hold the user's own words.
+inline constexpr std::size_t free_text_columns = 2;
 /// A shape as text, in the order of shape_columns.
 using ShapeCells = std::array<std::string, shape_columns.size()>;
 
@@ -46,6 +54,7 @@ inline bool is_double(const Shape& shape) {
 inline int scalar_bytes(const Shape& shape) {
   return (is_double(shape) ? 8 : 4) * (is_complex(shape) ? 2 : 1);
 }
+inline bool is_distributed(const Shape& shape) { return shape.ranks != 0; }
 inline bool is_gram(const Shape& shape) {
   return shape.call == "gram" || shape.call == "mode_gram";
 }

@@ -147,6 +147,16 @@ std::vector<Shape> in_suites(const std::vector<Shape>& shapes,
   return chosen;
 }
 
+std::vector<Shape> with_scans_spelled_out(const std::vector<Shape>& shapes, int ranks) {
+  std::vector<Shape> rows;
+  for (const Shape& shape : shapes) {
+    const bool scans = shape.ranks == scan_ranks;
+    for (int count = 1; scans && count < ranks; count *= 2) rows.emplace_back(shape).ranks = count;
+    rows.emplace_back(shape).ranks = scans ? ranks : shape.ranks;
+  }
+  return rows;
+}
+
 Shape shrunk(Shape shape) {
   constexpr double most_operations = 1.1e9;
   if (operations(shape) > most_operations) shape.name += "_shrunk";

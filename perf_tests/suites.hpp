@@ -15,6 +15,9 @@ std::vector<Shape> standard_shapes();
 std::vector<Shape> in_suites(const std::vector<Shape>& shapes,
                              const std::vector<std::string>& suites);
 
+/// With a row for each number of ranks that a scan stands for.
+std::vector<Shape> with_scans_spelled_out(const std::vector<Shape>& shapes, int ranks);
+
 /// A shape of the same kind that a plain loop on one core multiplies in a few seconds.
 Shape shrunk(Shape shape);
 

@@ -1,29 +1,15 @@
 #include "summary.hpp"
 
 #include <cmath>
-#include <iterator>
+#include <iomanip>
+#include <map>
 #include <ostream>
+#include <utility>
 
 #include "text.hpp"
 
 namespace oblong::bench {
 namespace {
-
-struct Peer {
-  const char* name;
-  std::optional<Figures> Result::*figures;
-
-  [[nodiscard]] double speedup(const Result& result) const {
-    return (result.*figures)->seconds / result.oblong.seconds;
-  }
-};
-
-void print_mean(std::ostream& out, const Peer& peer, const std::vector<Result>& rows) {
-  double logs = 0;
-  for (const Result& row : rows) logs += std::log(peer.speedup(row));
-  out << "Geometric mean of " << rows.size() << " rows against " << peer.name << ": "
-      << formatted("%.2fx", std::exp(logs / static_cast<double>(rows.size()))) << '\n';
-}
 
 void print_totals(std::ostream& out, const Peer& peer, const std::vector<Result>& rows) {
   double calls = 0;
@@ -55,24 +41,66 @@ void print_worst(std::ostream& out, const Peer& peer, std::vector<Result> rows) 
   }
 }
 
+// The host that was slowest most often, in the rows that several ranks took part in.
+void print_slowest_host(std::ostream& out, const std::vector<Result>& results) {
+  std::map<std::string, std::vector<double>> lags;
+  int rows = 0;
+  for (const Result& result : results) {
+    if (!result.spread || result.shape.ranks == 1) continue;
+    lags[result.spread->slowest_host].push_back(result.spread->most / result.spread->median - 1);
+    ++rows;
+  }
+  if (rows == 0) return;
+  const auto& [host, own] = *std::max_element(
+      lags.begin(), lags.end(), [](auto& x, auto& y) { return x.second.size() < y.second.size(); });
+  out << "\nSlowest host: " << host << ", in " << own.size() << " of " << counted(rows, "row")
+      << formatted(", by up to %.0f%% over the median rank\n",
+                   100 * *std::max_element(own.begin(), own.end()));
+}
+
+void print_scaling(std::ostream& out, const std::vector<Result>& results) {
+  std::map<std::string, double> on_one_rank;
+  bool first = true;
+  for (const Result& result : results) {
+    if (!is_distributed(result.shape) || !result.spread) continue;
+    if (std::exchange(first, false)) {
+      out << "\nWeak scaling. \"Added\" is the time beyond the slowest rank's own product.\n"
+             "   ranks        ms  added us  efficiency  shape\n";
+    }
+    Shape alone = result.shape;
+    alone.ranks = 1;
+    const double seconds = result.oblong.seconds;
+    double& base = on_one_rank[joined({alone.name, problem_of(alone)}, " ")];
+    if (result.shape.ranks == 1) base = seconds;
+    out << std::right << std::setw(8) << result.shape.ranks << formatted("%10.4g", seconds * 1e3)
+        << formatted("%10.1f", (seconds - result.spread->most) * 1e6) << std::setw(12)
+        << (base > 0 ? formatted("%.0f%%", 100 * base / seconds) : "-") << "  " << alone.name
+        << '\n';
+  }
+}
+
 }  // namespace
+
+double mean_speedup(const Peer& peer, const std::vector<Result>& rows) {
+  double logs = 0;
+  for (const Result& row : rows) logs += std::log(peer.speedup(row));
+  return std::exp(logs / static_cast<double>(rows.size()));
+}
 
 void print_summary(std::ostream& out, const std::vector<Result>& results) {
   bool listed = false;
-  for (const Peer& peer : {Peer{"cuBLAS", &Result::cublas},
-                           {"OpenBLAS", &Result::openblas},
-                           {"Kokkos Kernels", &Result::kokkos_kernels}}) {
-    std::vector<Result> rows;
-    std::copy_if(results.begin(), results.end(), std::back_inserter(rows),
-                 [&](const Result& result) { return (result.*peer.figures).has_value(); });
+  for (const Peer& peer : all_peers) {
+    const std::vector<Result> rows = peer.rows_among(results);
     if (rows.empty() || (rows.size() == 1 && rows[0].shape.calls == 0)) continue;
-    out << '\n';
-    print_mean(out, peer, rows);
+    out << "\nGeometric mean of " << rows.size() << " rows against " << peer.name
+        << formatted(": %.2fx\n", mean_speedup(peer, rows));
     print_totals(out, peer, rows);
     if (listed || rows.size() < 20) continue;
     print_worst(out, peer, rows);
     listed = true;
   }
+  print_scaling(out, results);
+  print_slowest_host(out, results);
 }
 
 }  // namespace oblong::bench

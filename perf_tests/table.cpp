@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 
@@ -35,9 +34,13 @@ std::string vendor_of(const Machine& machine) {
   return machine.openblas_version.empty() ? "cuBLAS" : "OpenBLAS";
 }
 
+void widen(Column& column, const std::string& cell) {
+  column.width = std::max(column.width, static_cast<int>(cell.size()));
+}
+
 void print_machine(std::ostream& out, const Machine& machine) {
-  out << "oblong " OBLONG_VERSION " on " << machine.device << ", Kokkos " << machine.kokkos_version
-      << " (" << machine.back_end << ")\n";
+  out << "oblong " << machine.oblong_version << " on " << machine.device << ", Kokkos "
+      << machine.kokkos_version << " (" << machine.back_end << ")\n";
   if (machine.kokkos_kernels_version.empty()) {
     out << "KK: Kokkos Kernels is not in this run\n";
   } else {
@@ -52,48 +55,97 @@ void print_machine(std::ostream& out, const Machine& machine) {
     out << "cuBLAS: the GEMM of " << machine.cublas_version << '\n';
   if (!machine.openblas_version.empty())
     out << "OpenBLAS: the GEMM of " << machine.openblas_version << '\n';
-  out << "Limit: " << formatted("%.4g GB/s, ", machine.bytes_per_second / 1e9)
-      << formatted("%.3g TFLOP/s in single", machine.operations_per_second / 1e12)
-      << formatted(" and %.3g in double precision", machine.double_operations_per_second / 1e12)
-      << " (" << machine.peak_source << "), measured now\n\n";
+  if (!job_of(machine).empty()) out << "MPI: " << job_of(machine) << '\n';
+  if (machine.ranks > 1) out << "     " << about_spread << '\n';
+  out << "Limit: " << limit_of(machine) << "\n\n";
 }
 
 }  // namespace
 
-Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes)
-    : out_(out), machine_(machine), total_(shapes.size()) {
-  int name = 5;
-  int problem = 9;
-  for (const Shape& shape : shapes) {
-    name = std::max(name, static_cast<int>(shape.name.size()));
-    problem = std::max(problem, static_cast<int>(problem_of(shape).size()));
+std::string limit_of(const Machine& machine) {
+  std::vector<std::string> peaks;
+  if (machine.operations_per_second > 0)
+    peaks.push_back(formatted("%.3g TFLOP/s in single", machine.operations_per_second / 1e12));
+  if (machine.double_operations_per_second > 0) {
+    peaks.push_back(
+        formatted("%.3g TFLOP/s in double", machine.double_operations_per_second / 1e12));
   }
-  const int count = 2 * static_cast<int>(std::to_string(total_).size()) + 1;
-  const std::string vendor = vendor_of(machine);
-  const auto letters = static_cast<int>(vendor.size());
-  widths_ = {count, -name, -problem, -13, 8, 14, 8, letters + 3, 8, 7, 8, letters + 6};
-  print_machine(out, machine);
-  print({"", "shape", "m x n x k", "variant", "ms", "rate", "vs KK", "vs " + vendor, "of limit",
-         "error", "KK error", vendor + " error"},
-        "");
+  return formatted("%.4g GB/s, ", machine.bytes_per_second / 1e9) + joined(peaks, " and ") +
+         " precision" + (machine.peak_source.empty() ? "" : " (" + machine.peak_source + ")") +
+         ", measured in this run" + (machine.ranks > 1 ? "; the median rank's" : "");
 }
 
-void Table::add(const Result& result) {
-  std::vector<std::string> cells{position(), result.shape.name, problem_of(result.shape)};
-  ++done_;
-  if (!result.skipped.empty()) return print(cells, "  skipped: " + result.skipped);
+std::string job_of(const Machine& machine) {
+  if (machine.mpi_version.empty()) return "";
+  return counted(machine.ranks, "rank") + " on " + counted(machine.hosts, "host") + ", " +
+         machine.mpi_version;
+}
 
+std::vector<Column> columns_of(const Machine& machine) {
+  const std::string vendor = vendor_of(machine);
+  std::vector<Column> columns{
+      {"", 0},         {"shape", 0, true}, {"m x n x k", 0, true}, {"variant", 13, true},
+      {"ms", 8},       {"rate", 14},       {"vs KK", 8},           {"vs " + vendor, 0},
+      {"of limit", 0}, {"error", 7},       {"KK error", 0},        {vendor + " error", 0}};
+  if (machine.ranks > 1) {
+    columns.insert(columns.end(),
+                   {{"min ms", 8}, {"median ms", 0}, {"max ms", 8}, {"slowest", 0, true}});
+  }
+  for (Column& column : columns) widen(column, column.title);
+  return columns;
+}
+
+std::vector<std::string> titles_of(const std::vector<Column>& columns) {
+  std::vector<std::string> titles(columns.size());
+  std::transform(columns.begin(), columns.end(), titles.begin(),
+                 [](const Column& column) { return column.title; });
+  return titles;
+}
+
+std::vector<std::string> cells_of(const std::string& position, const Result& result,
+                                  const Machine& machine) {
+  std::vector<std::string> cells{position, result.shape.name, problem_of(result.shape)};
+  if (!result.skipped.empty()) return cells;
+  const auto ms = [](double seconds) { return formatted("%.4g", seconds * 1e3); };
   const Figures& ours = result.oblong;
   const std::optional<Figures>& vendor = result.openblas ? result.openblas : result.cublas;
   cells.insert(cells.end(),
-               {result.variant, formatted("%.4g", ours.seconds * 1e3), rate_of(result, machine_),
+               {result.variant, ms(ours.seconds), rate_of(result, machine),
                 speedup_over(result.kokkos_kernels, ours), speedup_over(vendor, ours),
-                formatted("%.0f%%", 100 * limit_seconds(result.shape, machine_) / ours.seconds),
+                formatted("%.0f%%", 100 * limit_seconds(result.shape, machine) / ours.seconds),
                 error_of(ours), error_of(result.kokkos_kernels), error_of(vendor)});
-  std::string remark = ours.wrong ? "  OBLONG IS WRONG" : "";
-  if (result.kokkos_kernels && result.kokkos_kernels->wrong) remark += "  KK is wrong";
-  if (vendor && vendor->wrong) remark += "  " + vendor_of(machine_) + " is wrong";
-  print(cells, remark);
+  if (const std::optional<Spread>& spread = result.spread; spread && machine.ranks > 1) {
+    cells.insert(cells.end(),
+                 {ms(spread->least), ms(spread->median), ms(spread->most),
+                  spread->slowest_host + " (rank " + std::to_string(spread->slowest_rank) + ")"});
+  }
+  return cells;
+}
+
+std::string remark_on(const Result& result) {
+  if (!result.skipped.empty()) return "skipped: " + result.skipped;
+  std::vector<std::string> remarks;
+  if (result.oblong.wrong) remarks.emplace_back("OBLONG IS WRONG");
+  if (result.kokkos_kernels && result.kokkos_kernels->wrong) remarks.emplace_back("KK is wrong");
+  if (result.cublas && result.cublas->wrong) remarks.emplace_back("cuBLAS is wrong");
+  if (result.openblas && result.openblas->wrong) remarks.emplace_back("OpenBLAS is wrong");
+  return joined(remarks, "  ");
+}
+
+Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes)
+    : out_(out), machine_(machine), columns_(columns_of(machine)), total_(shapes.size()) {
+  widen(columns_[0], std::to_string(total_) + "/" + std::to_string(total_));
+  for (const Shape& shape : shapes) {
+    widen(columns_[1], shape.name);
+    widen(columns_[2], problem_of(shape));
+  }
+  print_machine(out, machine);
+  print(titles_of(columns_), "");
+}
+
+void Table::add(const Result& result) {
+  print(cells_of(position(), result, machine_), remark_on(result));
+  ++done_;
 }
 
 void Table::show_progress(const Shape& shape, const std::string& step) const {
@@ -107,10 +159,10 @@ std::string Table::position() const {
 void Table::print(const std::vector<std::string>& cells, const std::string& remark) const {
   show_on_terminal("");
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    out_ << (i == 0 ? "" : "  ") << (widths_[i] < 0 ? std::left : std::right)
-         << std::setw(std::abs(widths_[i])) << cells[i];
+    out_ << (i == 0 ? "" : "  ") << (columns_[i].is_text ? std::left : std::right)
+         << std::setw(columns_[i].width) << cells[i];
   }
-  out_ << remark << std::endl;
+  out_ << (remark.empty() ? "" : "  ") << remark << std::endl;
 }
 
 }  // namespace oblong::bench

@@ -1,4 +1,4 @@
-// Prints results for people, a row as each shape ends.
+// Results as a table for people: its cells, and printing a row as each shape ends.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,26 @@
 #include "result.hpp"
 
 namespace oblong::bench {
+
+struct Column {
+  std::string title;
+  int width;
+  bool is_text = false;
+};
+
+std::vector<Column> columns_of(const Machine& machine);
+std::vector<std::string> titles_of(const std::vector<Column>& columns);
+/// Only the first three, for a shape that was skipped.
+std::vector<std::string> cells_of(const std::string& position, const Result& result,
+                                  const Machine& machine);
+/// What follows the cells: why the shape was skipped, or who is wrong.
+std::string remark_on(const Result& result);
+
+std::string limit_of(const Machine& machine);
+/// Ranks, hosts and MPI; empty for a run without them.
+std::string job_of(const Machine& machine);
+inline constexpr const char* about_spread =
+    "Min, median and max are over the ranks, of each one's own product without a collective.";
 
 class Table {
  public:
@@ -26,7 +46,7 @@ class Table {
 
   std::ostream& out_;
   const Machine& machine_;
-  std::vector<int> widths_;  // negative for a column that is aligned left
+  std::vector<Column> columns_;
   std::size_t done_ = 0, total_;
 };
 

@@ -1,10 +1,15 @@
-// Numbers as text.
+// Small things with numbers and text.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
+#include <limits>
 #include <string>
+#include <vector>
 
 namespace oblong::bench {
 
@@ -19,6 +24,30 @@ inline std::string formatted(const char* format, double value) {
 inline std::string exactly(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+/// NaN unless all of the cell is a number. A comma is a decimal point.
+inline double number_in(std::string cell) {
+  std::replace(cell.begin(), cell.end(), ',', '.');
+  char* end = nullptr;
+  const double value = std::strtod(cell.c_str(), &end);
+  return !cell.empty() && *end == '\0' ? value : std::numeric_limits<double>::quiet_NaN();
+}
+
+inline std::string in_lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+inline std::string joined(const std::vector<std::string>& parts, const std::string& separator) {
+  std::string text;
+  for (std::size_t i = 0; i < parts.size(); ++i) text.append(i == 0 ? "" : separator) += parts[i];
+  return text;
+}
+
+/// Such as "1 rank" or "2 ranks".
+inline std::string counted(long long count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 }  // namespace oblong::bench

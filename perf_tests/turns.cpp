@@ -39,14 +39,15 @@ double take_turn(const Call& call, const Samples& earlier, const Clock& clock) {
   return clock.time(call, calls) / calls;
 }
 
-double median(Samples samples) {
+Timing timing_of(Samples samples) {
   std::sort(samples.begin(), samples.end());
-  return samples[samples.size() / 2];
+  const auto quartile = [&](std::size_t i) { return samples[i * samples.size() / 4]; };
+  return {quartile(2), (quartile(3) - quartile(1)) / quartile(2)};
 }
 
 }  // namespace
 
-std::vector<double> time_in_turns(const std::vector<Call>& contenders, const Clock& clock) {
+std::vector<Timing> time_in_turns(const std::vector<Call>& contenders, const Clock& clock) {
   std::vector<Samples> samples(contenders.size());
   Collector collector(samples);
   for (int round = 0; round < rounds; ++round) {
@@ -67,9 +68,9 @@ std::vector<double> time_in_turns(const std::vector<Call>& contenders, const Clo
     if (any) benchmark::RunSpecifiedBenchmarks(&collector, "all");
     benchmark::ClearRegisteredBenchmarks();
   }
-  std::vector<double> medians(samples.size());
-  std::transform(samples.begin(), samples.end(), medians.begin(), median);
-  return medians;
+  std::vector<Timing> timings(samples.size());
+  std::transform(samples.begin(), samples.end(), timings.begin(), timing_of);
+  return timings;
 }
 
 }  // namespace oblong::bench

@@ -19,8 +19,14 @@ struct Clock {
 
 inline constexpr int rounds = 9;
 
-/// The median seconds per call of each contender. Each must have run before, so that what it does
-/// only once is not timed.
-std::vector<double> time_in_turns(const std::vector<Call>& contenders, const Clock& clock);
+struct Timing {
+  /// The median of the turns, per call.
+  double seconds;
+  /// The distance between their quartiles, as a share of that.
+  double noise;
+};
+
+/// Each contender must have run before, so that what it does only once is not timed.
+std::vector<Timing> time_in_turns(const std::vector<Call>& contenders, const Clock& clock);
 
 }  // namespace oblong::bench

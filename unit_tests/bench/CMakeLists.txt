@@ -1,8 +1,11 @@
 oblong_add_tests(
   oblong_bench_tests
-  SOURCES check_test.cpp command_line_test.cpp files_test.cpp turns_test.cpp
+  SOURCES check_test.cpp command_line_test.cpp files_test.cpp output_test.cpp turns_test.cpp
   LIBRARIES oblong_bench_kokkos oblong_test_main)
+string(JOIN " " mpiexec ${OBLONG_MPI_ENVIRONMENT} timeout 300 ${MPIEXEC_EXECUTABLE}
+       ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 target_compile_definitions(
   oblong_bench_tests PRIVATE OBLONG_BENCH="$<TARGET_FILE:oblong_bench>"
+                             OBLONG_MPIEXEC="${mpiexec}"
                              OBLONG_RESULTS="${PROJECT_SOURCE_DIR}/perf_tests/results")
 add_dependencies(oblong_bench_tests oblong_bench)

@@ -2,10 +2,12 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <oblong/version.hpp>
 
-#include "summary.hpp"
+#include "files.hpp"
+#include "host.hpp"
+#include "result_file.hpp"
 #include "support/folder.hpp"
-#include "table.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -15,9 +17,9 @@ using test::InFolder;
 
 class CommandLine : public InFolder {
  protected:
-  int run(const std::string& arguments) {
-    const std::string command =
-        "cd '" + folder.string() + "' && '" OBLONG_BENCH "' " + arguments + " >output 2>&1";
+  int run(const std::string& arguments, const std::string& launcher = "") {
+    const std::string command = "cd '" + folder.string() + "' && " + launcher +
+                                " '" OBLONG_BENCH "' " + arguments + " >output 2>&1 </dev/null";
     const int status = std::system(command.c_str());
     output = read("output");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -90,49 +92,86 @@ TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
        {std::pair("--m 4 --n 4", "--k"), std::pair("--m 4 --n 4 --k -1", "k is \"-1\""),
         std::pair("--layout left", "--m"), std::pair("--suite nope", "no suite \"nope\""),
         std::pair("--shapes absent.csv", "cannot read absent.csv"),
-        std::pair("--csv absent/out.csv", "cannot save")}) {
+        std::pair("--csv absent/out.csv", "cannot save"),
+        std::pair("--report absent/out.html", "cannot save"), std::pair("--report ''", "is empty"),
+        std::pair("--csv out --report ./out", "named twice"),
+        std::pair("--tolerance 5", "--compare"),
+        std::pair("--compare absent.csv", "cannot read absent.csv")}) {
     EXPECT_EQ(run(arguments), 2) << arguments;
     EXPECT_TRUE(holds(output, message));
     EXPECT_FALSE(holds(output, "Limit"));
   }
 }
 
+constexpr const char* old_header = "name,m,n,k,status,oblong_ms,peak_gb_per_s,peak_tflop_per_s\n";
+
+TEST_F(CommandLine, CompareRunsTheOldShapesAndFailsOnARegression) {
+  std::ofstream(path("slow.csv")) << old_header << "mine,200,200,200,ok,1e4,1,1\n";
+  std::ofstream(path("fast.csv")) << old_header << "mine,200,200,200,ok,1e-6,1,1\n";
+  EXPECT_EQ(run("--compare slow.csv --peers none"), 0) << output;
+  EXPECT_TRUE(holds(output, "0 regressions in 1 row, and 1 faster"));
+  EXPECT_EQ(run("--compare fast.csv --peers none --csv new.csv --report new.html"), 3) << output;
+  EXPECT_TRUE(holds(output, "  mine  200x200x200 NN right float: 1e-06 ms, now "));
+  EXPECT_TRUE(holds(read("new.html"), "1 regression in 1 row"));
+  EXPECT_EQ(run("--from new.csv --compare new.csv"), 0) << output;
+  EXPECT_EQ(run("--from slow.csv --compare new.csv"), 3) << output;
+  EXPECT_EQ(run("--m 1 --n 2 --k 3 --compare new.csv"), 2);
+  EXPECT_TRUE(holds(output, "no time for any of these shapes"));
+}
+
+TEST_F(CommandLine, TheReadmesChartIsThatOfTheCommittedResults) {
+  ASSERT_EQ(run("--from '" OBLONG_RESULTS "/h100.csv' --suite headline --chart chart.svg"), 0);
+  EXPECT_TRUE(holds(read("chart.svg"), ">2.11x<"));
+  EXPECT_EQ(read("chart.svg"), read_file(OBLONG_RESULTS "/../../docs/headline.svg"));
+}
+
+class UnderMpiexec : public CommandLine {
+ protected:
+  void SetUp() override {
+    CommandLine::SetUp();
+    if (OBLONG_HAS_MPI == 0) GTEST_SKIP() << "this build has no MPI";
+  }
+  int run_on(int ranks, const std::string& arguments) {
+    return run(arguments, OBLONG_MPIEXEC " " + std::to_string(ranks));
+  }
+  [[nodiscard]] bool is_said_once(const std::string& part) const {
+    return holds(output, part) && output.find(part) == output.rfind(part);
+  }
+};
+
+TEST_F(UnderMpiexec, RanksAreSummedUpAndDistributedProductsScanned) {
+  std::ofstream(path("in.csv")) << "name,m,n,k,type,op,beta,call,ranks\n"
+                                   "local,9,8,700,float,TN,0,gemm,\n"
+                                   "dots,9,8,700,cdouble,CN,2,gemm,scan\n"
+                                   "gram,9,9,700,float,TN,0,gram,3\n"
+                                   "many,9,8,700,float,TN,0,gemm,4\n";
+  ASSERT_EQ(run_on(3, "--shapes in.csv --csv out.csv --report out.html"), 0) << output;
+  for (const char* part :
+       {"MPI: 3 ranks on 1 host", "Weak scaling", "skipped: this run has 3 ranks"})
+    EXPECT_TRUE(is_said_once(part)) << part << output;
+  EXPECT_TRUE(holds(output, "Slowest host: " + host_name() + ", in 4 of 4 rows"));
+  EXPECT_TRUE(holds(read("out.html"), "median ms"));
+
+  const std::vector<Result> results = parse_results("out.csv", read("out.csv")).results;
+  ASSERT_EQ(results.size(), 6U);
+  for (int i = 0; i < 5; ++i) {
+    const Spread spread = results[i].spread.value();
+    EXPECT_EQ(results[i].shape.ranks, std::min(i, 3));
+    EXPECT_TRUE(spread.least <= spread.median && spread.median <= spread.most) << i;
+    EXPECT_EQ(spread.slowest_host, host_name());
+  }
+  EXPECT_EQ(results[0].oblong.seconds, results[0].spread->median);
+}
+
+TEST_F(UnderMpiexec, AMistakeIsToldOnceAndEndsEveryRank) {
+  EXPECT_EQ(run_on(2, "--shapes absent.csv"), 2);
+  EXPECT_TRUE(is_said_once("cannot read absent.csv")) << output;
+}
+
 TEST_F(CommandLine, OverheadIsTimedForEachScalar) {
   ASSERT_EQ(run("--overhead"), 0);
   EXPECT_TRUE(holds(output, "times an empty TeamPolicy launch"));
   EXPECT_TRUE(holds(output, "cdouble"));
-}
-
-TEST(Summary, GivesTheMeanTheTotalOfCountedCallsAndTheTenWorst) {
-  std::vector<Result> results(21);
-  for (int i = 0; i < 20; ++i) {
-    results[i].shape.name = "row" + std::to_string(i) + "_";
-    results[i].shape.calls = i < 10 ? 3 : 1;
-    results[i].oblong.seconds = 1e-3;
-    results[i].cublas = Figures{i < 10 ? 8e-3 : 0.5e-3};
-  }
-  std::ostringstream text;
-  print_summary(text, results);
-  for (const char* part :
-       {"20 rows against cuBLAS: 2.00x", "40 counted calls take 40 ms with oblong and 245 ms",
-        "0.50x  row10_", "row19_"}) {
-    EXPECT_TRUE(holds(text.str(), part));
-  }
-  EXPECT_FALSE(holds(text.str(), "row9_"));
-}
-
-TEST(Table, MarksWrongResults) {
-  Machine machine;
-  machine.bytes_per_second = machine.operations_per_second = 1e9;
-  Result result;
-  result.shape = {"row", "", "float", "right", "NN", 100, 100, 100};
-  result.oblong = {4e-3, 1, true};
-  result.kokkos_kernels = Figures{1e-2, 1, true};
-  std::ostringstream text;
-  Table(text, machine, {result.shape}).add(result);
-  for (const char* part : {"2.50x", "50%", "OBLONG IS WRONG", "KK is wrong"}) {
-    EXPECT_TRUE(holds(text.str(), part));
-  }
 }
 
 }  // namespace

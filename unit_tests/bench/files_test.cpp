@@ -1,4 +1,6 @@
 // Shape files, suites and result files.
+#include "files.hpp"
+
 #include "result_file.hpp"
 #include "shape_file.hpp"
 #include "suites.hpp"
@@ -17,6 +19,11 @@ ShapeCells only_row(const std::string& text) {
   return cells_of(shapes.at(0));
 }
 
+testing::AssertionResult refused(const std::string& text,
+                                 std::initializer_list<std::string> parts) {
+  return test::throws<std::runtime_error>([&] { parse_shapes("my.csv", text); }, parts);
+}
+
 TEST(ShapeFile, ReadsEveryColumn) {
   EXPECT_EQ(only_row("name,suite,type,layout,op,m,n,k,batch,beta,tiny,calls,call\n"
                      "\"a, b\",mine,double,left,TN,2,2,3,4,0.5,1e-36,7,gram\n"),
@@ -33,10 +40,41 @@ TEST(ShapeFile, NeedsOnlyExtentsInAnyOrderAndCase) {
                         "0", "", "gemm", "contiguous", "none"}));
 }
 
+TEST(ShapeFile, AsPeopleSaveItGivesTheSameShape) {
+  const ShapeCells clean = only_row("name,m,n,k,beta\na b,12,3,1000000,0.5\n");
+  for (const char* text : {
+           "name;m;n;k;beta\na b;12;3;1,00E+06;0,5\n",
+           "name\tm\tn\tk\tbeta\tsuite\na b\t12\t3\t1e6\t0.5\t\n",
+           "name,m,n,k,beta\ra b,12,3,1e6,0.5\r",
+           "\xEF\xBB\xBFsep=;\r\nName ; M ; N ; K ; Beta\r\na b ; 12 ; 3 ; 1e6 ; 0.5",
+           "Shapes of a 5\" disc, n small\n,,,\n\nname,m,n,k,beta\na b,12,3,1e6,0.5\n,,,,\n \n",
+           "# m,n,k\nname,m,n,k,beta\n  # the \"old\n#off,1,1,1,0\na b,12,3,1e6,0.5\n\"# x, "
+           "y\",,,,\n",
+           "# beta,k,n,m,name\n5.0e-01,1.0e+06,3.0,12.00,a b\n",
+           "\"name\",\"m\",\"n\",\"k\",\"beta\",,\n\"a\nb\",\"12\",\" 3 \",\"1e6\",\"0.5\"\n",
+       }) {
+    EXPECT_EQ(only_row(text), clean) << text;
+  }
+}
+
+TEST(ShapeFile, WhatIsAmbiguousOrAbsurdIsRefused) {
+  EXPECT_TRUE(refused("m;n;k\n1;1;4,000\n", {"line 2", "k is \"4,000\"", "without separators"}));
+  EXPECT_TRUE(refused("m;n;k;beta\n1;1;1;2,000\n", {"line 2", "beta is \"2,000\""}));
+  EXPECT_TRUE(refused("m,n,k,beta\n32,768,5,5,\n", {"line 2", "5 cells", "header has 4"}));
+  EXPECT_TRUE(refused("Title\n\nm,n,k,M\n1,1,1,2\n", {"line 3", "two columns are named m"}));
+  EXPECT_TRUE(refused("Title\nm;n;depth\n1;1;1\n", {"line 2", "no column k"}));
+  EXPECT_TRUE(refused("name,m,n,k\n\"a,1,1,1\nb,1,1,1\n", {"line 2", "not closed"}));
+  EXPECT_TRUE(refused("name,m,n,k\n\"a\nb\",1,1,1\nTotal,,,3\n", {"line 4", "m is \"\""}));
+  EXPECT_TRUE(refused("name,m,n,k\n#1,1,1,1\n", {"no shape", "starts with #"}));
+  EXPECT_TRUE(refused(std::string("m\0,\0n\0", 6), {"UTF-8"}));
+  EXPECT_TRUE(refused("m,n,k\n1,1,18446744073709551617\n", {"line 2", "from 0 to 1e15"}));
+  EXPECT_TRUE(refused("m,n,k\n1,1,1\n4294967296,4294967296,1\n", {"line 3", "7.38e+19 bytes"}));
+  EXPECT_TRUE(refused("m,n,k,batch\n1000,1000,1000,1e12\n", {"line 2", "no device holds"}));
+  EXPECT_TRUE(refused("m,n,k,ranks\n1,1,1,0\n", {"ranks is \"0\""}));
+  EXPECT_TRUE(refused("m,n,k,ranks,batch\n1,1,1,2,2\n", {"1 over ranks"}));
+}
+
 TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
-  const auto refused = [](const std::string& text, std::initializer_list<std::string> parts) {
-    return test::throws<std::runtime_error>([&] { parse_shapes("my.csv", text); }, parts);
-  };
   for (const std::string bad : {"-4", "2.5", "4.000", "1e30", "nan", "12abc", ""}) {
     EXPECT_TRUE(refused("m,n,k\n1,1,1\n1," + bad + ",1\n", {"my.csv, line 3", "n is \"" + bad}));
   }
@@ -46,7 +84,7 @@ TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
   EXPECT_TRUE(refused("m,n,k,op,call\n1,2,1,TN,gram\n", {"equal to m"}));
   EXPECT_TRUE(refused("m,n,k,op,call\n1,1,1,TN,in_place\n", {"NN, NT or NC"}));
   EXPECT_TRUE(refused("m,n,k,beta,call\n1,1,1,1,in_place\n", {"0 for in_place"}));
-  EXPECT_TRUE(refused("m;n;k\n1;1;1\n", {"line 1", "no column m", "commas"}));
+  EXPECT_TRUE(refused("m|n|k\n1|1|1\n", {"line 1", "no column m", "commas"}));
   EXPECT_TRUE(refused("m,n,k\n1,1\n", {"my.csv", "line 2"}));
   EXPECT_TRUE(refused("m,n,k\n", {"no shape"}));
   EXPECT_TRUE(refused("", {"my.csv"}));
@@ -90,6 +128,14 @@ TEST(Suites, ForACpuHaveAnEighthOfEachLongDimension) {
   EXPECT_EQ(extents_of(shapes.back()), "32x27720x672");
 }
 
+TEST(Suites, OfWeakScalingDoubleTheRanksUpToAll) {
+  std::vector<int> ranks;
+  for (const Shape& shape :
+       with_scans_spelled_out({in_suites(standard_shapes(), {"weak_scaling"})[0]}, 6))
+    ranks.push_back(shape.ranks);
+  EXPECT_EQ(ranks, (std::vector{1, 2, 4, 6}));
+}
+
 TEST(Suites, ShrinkingKeepsTheShortDimensions) {
   const std::vector<Shape> shapes = in_suites(standard_shapes(), {"headline"});
   EXPECT_EQ(extents_of(shrunk(shapes[0])), "256x256x8192");
@@ -115,9 +161,9 @@ TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
   Result skipped;
   skipped.shape = parse_shape({"", "", "", "", "", "1", "2", "3"});
   skipped.skipped = "too big, by far";
-  save_results(path("out.csv"), some_machine(), {timed, skipped});
+  save_file(path("out.csv"), as_csv({some_machine(), {timed, skipped}}));
 
-  const std::vector<Shape> shapes = read_shapes(path("out.csv"));
+  const std::vector<Shape> shapes = parse_shapes("out.csv", read_file(path("out.csv")));
   ASSERT_EQ(shapes.size(), 2U);
   EXPECT_EQ(cells_of(shapes[0]), cells_of(timed.shape));
   EXPECT_EQ(cells_of(shapes[1]), cells_of(skipped.shape));
@@ -128,13 +174,60 @@ TEST_F(ResultFile, HoldsTheFiguresAndIsAShapeFile) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
 }
 
-TEST(CommittedResults, OpenAsShapeFiles) {
+Result skipped_row(const std::string& name) {
+  Result result;
+  result.shape = {name, name, "float", "left", "NN", 1, 2, 3};
+  result.skipped = "too big, by far";
+  return result;
+}
+
+TEST(Results, AreReadBackWhole) {
+  bench::Run run{some_machine(), {{}, {}}};
+  run.machine.ranks = 4;
+  run.machine.mpi_version = "Some MPI 5";
+  run.results[0].shape = {"wide", "", "float", "left", "TN", 8, 8, 900};
+  run.results[0].variant = "blocked";
+  run.results[0].tensor_cores = true;
+  run.results[0].oblong = {4e-3, 1e-7, true, 0.05};
+  run.results[0].shape.ranks = 2;
+  run.results[0].openblas = Figures{1e-2, 0.5, false};
+  run.results[0].spread = {1e-3, 2e-3, 3e-3, 1, "007"};
+  run.results[1] = skipped_row("large");
+  const bench::Run read = parse_results("file", as_csv(run));
+  EXPECT_EQ(as_csv(read), as_csv(run));
+  EXPECT_EQ(read.results.at(0).spread.value().slowest_host, "007");
+  EXPECT_EQ(read.results.at(0).oblong.noise, 0.05);
+  EXPECT_EQ(read.results.at(0).shape.ranks, 2);
+  EXPECT_TRUE(test::throws<std::runtime_error>([] { parse_results("old.csv", "m,n,k\n1,1,1\n"); },
+                                               {"old.csv, line 1", "no column status"}));
+}
+
+TEST(Results, KeepNamesAsTextForASpreadsheet) {
+  const auto saved = [](const std::string& name) {
+    return as_csv({some_machine(), {skipped_row(name)}});
+  };
+  for (const std::string name :
+       {"=1+1", "+x", "-x", "@SUM(A1)", "#1", "'=x", "007", "1e6", "3/4", "TRUE"}) {
+    const std::string cell = '\'' + name + ',';
+    EXPECT_TRUE(holds(saved(name), ('\n' + cell).append(cell)));
+    EXPECT_EQ(only_row(saved(name))[0], name);
+  }
+  for (const std::string name : {"'tis", "a=b", "33x20x17", "Übung"}) {
+    EXPECT_TRUE(holds(saved(name), '\n' + name + ','));
+    EXPECT_EQ(only_row(saved(name))[1], name);
+  }
+  EXPECT_TRUE(holds(saved("a;=1+1"), "\n\"a;=1+1\","));
+  EXPECT_EQ(only_row("name,m,n,k\n\"\t=1\x1b[2J\",1,1,1\n")[0], "=1 [2J");
+}
+
+TEST(CommittedResults, OpenAsShapeFilesAndAsResults) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
     const bool gpu = entry.path().stem().string().rfind("h100", 0) == 0;
-    EXPECT_EQ(in_suites(read_shapes(entry.path()), {gpu ? "headline" : "cpu"}).size(),
-              gpu ? 5U : 26U)
-        << entry.path();
+    const std::string text = read_file(entry.path());
+    const std::vector<Shape> shapes = parse_shapes(entry.path(), text);
+    EXPECT_EQ(in_suites(shapes, {gpu ? "headline" : "cpu"}).size(), gpu ? 5U : 26U) << entry.path();
+    EXPECT_EQ(parse_results(entry.path(), text).results.size(), shapes.size()) << entry.path();
     ++files;
   }
   EXPECT_GT(files, 0);
@@ -153,7 +246,7 @@ TEST_F(ResultFile, CheckingAPathChangesNothing) {
 TEST_F(ResultFile, IsSavedThroughALink) {
   std::ofstream(path("real.csv")) << "old";
   std::filesystem::create_symlink(path("real.csv"), path("link.csv"));
-  save_results(path("link.csv"), some_machine(), {});
+  save_file(path("link.csv"), as_csv({some_machine(), {}}));
   EXPECT_TRUE(holds(read("real.csv"), "name,suite,type,layout,op,m,n,k,batch,beta,"));
 }
 

@@ -28,14 +28,14 @@ class Turns : public testing::Test {
 };
 
 TEST_F(Turns, ContendersAlternateAndASlowOneIsTimedOnce) {
-  const auto seconds =
+  const auto times =
       time_in_turns({contender('a', 0.001), contender('S', 0.06), contender('b', 0.002)}, clock);
   std::string expected = "aSb";
   for (int round = 1; round < rounds; ++round) expected += "aabb";
   EXPECT_EQ(order, expected);
-  EXPECT_NEAR(seconds.at(0), 0.001, 1e-9);
-  EXPECT_NEAR(seconds.at(1), 0.06, 1e-9);
-  EXPECT_NEAR(seconds.at(2), 0.002, 1e-9);
+  EXPECT_NEAR(times.at(0).seconds, 0.001, 1e-9);
+  EXPECT_NEAR(times.at(1).seconds, 0.06, 1e-9);
+  EXPECT_NEAR(times.at(2).seconds, 0.002, 1e-9);
 }
 
 TEST_F(Turns, AShortCallIsRepeatedAndAnOutlierIgnored) {
@@ -43,8 +43,14 @@ TEST_F(Turns, AShortCallIsRepeatedAndAnOutlierIgnored) {
     now += order.size() == 50 ? 1 : 1e-5;
     order += 'a';
   };
-  EXPECT_NEAR(time_in_turns({stumbling}, clock).at(0), 1e-5, 1e-9);
+  EXPECT_NEAR(time_in_turns({stumbling}, clock).at(0).seconds, 1e-5, 1e-9);
   EXPECT_GT(order.size(), 200U);
+}
+
+TEST_F(Turns, TheNoiseIsTheDistanceBetweenTheQuartiles) {
+  double turn = 0;
+  const Clock slowing{[&](const Call& /*call*/, int /*calls*/) { return ++turn * 1e-3; }, 0};
+  EXPECT_NEAR(time_in_turns({[] {}}, slowing).at(0).noise, (7.0 - 3) / 5, 1e-9);
 }
 
 }  // namespace

@@ -100,8 +100,8 @@ TEST(MpiGram, MirrorsBitForBitOnEveryRankWithASymmetricC) {
       EXPECT_TRUE(same(c, adjoint(c, true)));
       EXPECT_TRUE(has_same_bits_on_all_ranks(c));
     }
-    EXPECT_LT(relative_error(twice, plain_product(0.3, a, adjoint(a, true), 0.7, once,
-                                                  ScalarKind::complex64)),
+    EXPECT_LT(relative_error(
+                  twice, plain_product(0.3, a, adjoint(a, true), 0.7, once, ScalarKind::complex64)),
               1e-14);
   }
 }
@@ -214,8 +214,8 @@ TEST_F(MpiCall, ThrowsOneRanksErrorOnAllAndWritesNothing) {
   const View short_a = to_view(filled(9, 4, 1), "short");
   EXPECT_TRUE(refused([&] { multiply("T", 1, last ? short_a : A, C); },
                       {"oblong::mpi::gemm", "9 columns", "50000 rows", "\"short\"", by_last}));
-  EXPECT_TRUE(refused([&] { multiply(own_rank() == 0 ? "X" : "T", 1, A, C); },
-                      {"'X'", "error of rank 0"}));
+  EXPECT_TRUE(
+      refused([&] { multiply(own_rank() == 0 ? "X" : "T", 1, A, C); }, {"'X'", "error of rank 0"}));
   EXPECT_TRUE(refused([&] { mpi::gram(MPI_COMM_WORLD, "T", 1, last ? C : A, 1, C); },
                       {"oblong::mpi::gram", "C shares elements with A", by_last}));
   EXPECT_TRUE(throws<Error>([&] { multiply(last ? nullptr : "T", 1, A, C); }, {"null", by_last}));

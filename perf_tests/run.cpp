@@ -1,0 +1,87 @@
+#include "run.hpp"
+
+#include <cstdlib>
+#include <iostream>
+
+#include "clock.hpp"
+#include "distributed.hpp"
+#include "gpus.hpp"
+#include "machine.hpp"
+#include "measure.hpp"
+#include "over_ranks.hpp"
+#include "overhead.hpp"
+#include "suites.hpp"
+#include "table.hpp"
+
+namespace oblong::bench {
+namespace {
+
+std::vector<Shape> shapes_to_run(const Arguments& arguments, const Ranks& ranks) {
+  std::vector<Shape> shapes = with_scans_spelled_out(arguments.shapes, ranks.count());
+  if (arguments.default_shapes && on_host) {
+    std::cout << "This is a host back end, so the headline suite is shrunk to end within a minute. "
+                 "--suite headline runs it at full size.\n";
+    std::transform(shapes.begin(), shapes.end(), shapes.begin(), shrunk);
+  }
+  return shapes;
+}
+
+Machine machine_of(const Settings& settings, const Ranks& ranks) {
+  ranks.wait_for_all();
+  Machine machine = over_ranks(ranks, measure_machine(settings));
+  machine.mpi_version = mpi_version();
+  if (!machine.mpi_version.empty() && !route_to_mpi().empty())
+    machine.mpi_version += ", " + route_to_mpi();
+  const std::vector<int> sharers = ranks.gather_values(settings.memory_sharers);
+  const int most = *std::max_element(sharers.begin(), sharers.end());
+  if (!on_host && most > 1) machine.device += ", shared by " + std::to_string(most) + " ranks";
+  return machine;
+}
+
+// A disturbance slows one measurement, and a regression all. So a slow row gets two more tries.
+Result best_try(const std::optional<Comparison>& comparison, const std::function<Result()>& take) {
+  Result best = take();
+  for (int i = 0; i < 2 && comparison && !best.oblong.wrong && comparison->is_slower(best); ++i) {
+    const Result again = take();
+    if (again.skipped.empty() && (again.oblong.wrong || again.oblong.seconds < best.oblong.seconds))
+      best = again;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Run> run_benchmark(const Arguments& arguments, const Ranks& ranks) {
+  // Replaying a log with the variable still set would put the benchmark's own calls in its place.
+  unsetenv("OBLONG_LOG");
+  std::vector<std::string> words = arguments.for_kokkos;
+  bind_gpu(ranks, words);
+  std::vector<char*> pointers(words.size() + 1);
+  std::transform(words.begin(), words.end(), pointers.begin(),
+                 [](auto& word) { return word.data(); });
+  int count = static_cast<int>(words.size());
+  const Kokkos::ScopeGuard kokkos(count, pointers.data());
+
+  Settings settings = arguments.settings;
+  settings.memory_sharers = count_sharers(ranks);
+  if (arguments.overhead) {
+    print_overhead(std::cout, settings);
+    return {};
+  }
+
+  const std::vector<Shape> shapes = shapes_to_run(arguments, ranks);
+  check_comparable(arguments.comparison, shapes);
+  Run run{machine_of(settings, ranks), {}};
+  Table table(std::cout, run.machine, shapes);
+  for (const Shape& shape : shapes) {
+    const auto progress = [&](const std::string& step) {
+      if (ranks.rank() == 0) table.show_progress(shape, step);
+    };
+    run.results.push_back(
+        best_try(arguments.comparison, [&] { return measure(shape, settings, ranks, progress); }));
+    table.add(run.results.back());
+  }
+  return run;
+}
+
+}  // namespace oblong::bench
