@@ -67,8 +67,9 @@ struct Run {
 };
 
 struct Peer {
+  using Member = std::optional<Figures> Result::*;
   const char *name, *column;
-  std::optional<Figures> Result::*figures;
+  Member figures;
 
   [[nodiscard]] double speedup(const Result& result) const {
     return (result.*figures)->seconds / result.oblong.seconds;

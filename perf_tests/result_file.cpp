@@ -158,7 +158,9 @@ std::string as_csv(const Run& run) {
     for (const auto& [column, cell] : row_of(run.machine, result)) text += as_cell(cell) + ',';
     text.back() = '\n';
   }
-  return text;
+  // Spreadsheets read UTF-8 only after a byte-order mark, which trips simple scripts.
+  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
+  return ascii ? text : "\xEF\xBB\xBF" + text;
 }
 
 Run parse_results(const std::string& source, const std::string& text) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <iomanip>
 #include <map>
+#include <numeric>
 #include <ostream>
 #include <utility>
 
@@ -41,7 +42,8 @@ void print_worst(std::ostream& out, const Peer& peer, std::vector<Result> rows) 
   }
 }
 
-// The host that was slowest most often, in the rows that several ranks took part in.
+// The host whose lags behind the median add up to most. Counting rows would name the host with the
+// most ranks, since in many rows only noise tells them apart.
 void print_slowest_host(std::ostream& out, const std::vector<Result>& results) {
   std::map<std::string, std::vector<double>> lags;
   int rows = 0;
@@ -51,8 +53,11 @@ void print_slowest_host(std::ostream& out, const std::vector<Result>& results) {
     ++rows;
   }
   if (rows == 0) return;
+  const auto total = [](const auto& entry) {
+    return std::accumulate(entry.second.begin(), entry.second.end(), 0.0);
+  };
   const auto& [host, own] = *std::max_element(
-      lags.begin(), lags.end(), [](auto& x, auto& y) { return x.second.size() < y.second.size(); });
+      lags.begin(), lags.end(), [&](auto& x, auto& y) { return total(x) < total(y); });
   out << "\nSlowest host: " << host << ", in " << own.size() << " of " << counted(rows, "row")
       << formatted(", by up to %.0f%% over the median rank\n",
                    100 * *std::max_element(own.begin(), own.end()));

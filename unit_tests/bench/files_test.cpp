@@ -65,6 +65,7 @@ TEST(ShapeFile, WhatIsAmbiguousOrAbsurdIsRefused) {
   EXPECT_TRUE(refused("Title\nm;n;depth\n1;1;1\n", {"line 2", "no column k"}));
   EXPECT_TRUE(refused("name,m,n,k\n\"a,1,1,1\nb,1,1,1\n", {"line 2", "not closed"}));
   EXPECT_TRUE(refused("name,m,n,k\n\"a\nb\",1,1,1\nTotal,,,3\n", {"line 4", "m is \"\""}));
+  EXPECT_TRUE(refused("name,m,n,k\na,1,2,3\nb,4,5,6\nTotal,5,7,9\n", {"line 4", "adds up"}));
   EXPECT_TRUE(refused("name,m,n,k\n#1,1,1,1\n", {"no shape", "starts with #"}));
   EXPECT_TRUE(refused(std::string("m\0,\0n\0", 6), {"UTF-8"}));
   EXPECT_TRUE(refused("m,n,k\n1,1,18446744073709551617\n", {"line 2", "from 0 to 1e15"}));
@@ -216,6 +217,8 @@ TEST(Results, KeepNamesAsTextForASpreadsheet) {
     EXPECT_TRUE(holds(saved(name), '\n' + name + ','));
     EXPECT_EQ(only_row(saved(name))[1], name);
   }
+  EXPECT_EQ(saved("Übung").substr(0, 7), "\xEF\xBB\xBFname");
+  EXPECT_EQ(saved("plain").substr(0, 4), "name");
   EXPECT_TRUE(holds(saved("a;=1+1"), "\n\"a;=1+1\","));
   EXPECT_EQ(only_row("name,m,n,k\n\"\t=1\x1b[2J\",1,1,1\n")[0], "=1 [2J");
 }
@@ -223,10 +226,13 @@ TEST(Results, KeepNamesAsTextForASpreadsheet) {
 TEST(CommittedResults, OpenAsShapeFilesAndAsResults) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
-    const bool gpu = entry.path().stem().string().rfind("h100", 0) == 0;
+    const std::string name = entry.path().stem();
+    const auto [suite, rows] = name.rfind("h100_mpi", 0) == 0 ? std::pair("weak_scaling", 6U)
+                               : name.rfind("h100", 0) == 0   ? std::pair("headline", 5U)
+                                                              : std::pair("cpu", 26U);
     const std::string text = read_file(entry.path());
     const std::vector<Shape> shapes = parse_shapes(entry.path(), text);
-    EXPECT_EQ(in_suites(shapes, {gpu ? "headline" : "cpu"}).size(), gpu ? 5U : 26U) << entry.path();
+    EXPECT_EQ(in_suites(shapes, {suite}).size(), rows) << entry.path();
     EXPECT_EQ(parse_results(entry.path(), text).results.size(), shapes.size()) << entry.path();
     ++files;
   }

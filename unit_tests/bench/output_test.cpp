@@ -77,7 +77,8 @@ TEST(OverRanks, EachHostsRanksTakeItsGpusInTurn) {
 }
 
 TEST(Summary, NamesTheSlowestHostAndTheEfficiencyOfScaling) {
-  std::vector<Result> results(3, timed("dots", 8, 1e-3));
+  std::vector<Result> results(6, timed("dots", 8, 1e-3));
+  for (Result& result : results) result.spread = {1e-3, 1e-3, 1.01e-3, 1, "noisy"};
   results[0].shape.ranks = 1;
   results[0].spread = {1e-3, 1e-3, 1e-3, 0, "first"};
   results[1].shape.ranks = 4;
@@ -86,7 +87,7 @@ TEST(Summary, NamesTheSlowestHostAndTheEfficiencyOfScaling) {
   std::ostringstream text;
   print_summary(text, results);
   EXPECT_TRUE(holds(text.str(), "4      1.25      50.0         80%  dots"));
-  EXPECT_TRUE(holds(text.str(), "Slowest host: tired, in 2 of 2 rows, by up to 20%"));
+  EXPECT_TRUE(holds(text.str(), "Slowest host: tired, in 2 of 5 rows, by up to 20%"));
 }
 
 TEST(Comparison, ARegressionExceedsTheToleranceAndBothRunsNoise) {
