@@ -111,11 +111,12 @@ TEST(MpiGemm, GivesTheSameBitsOnEveryRankAndRun) {
     Matrix a = uniform(side, 500, -1, 1);
     // NaNs of both signs on different ranks, of which a sum keeps either.
     a(0, 0) = NAN;
-    a(0, 499) = -NAN;
+    a(0, 499) = a(2, 499) = -NAN;
     const Matrix b = uniform(500, side, -1, 2);
     const Matrix c = uniform(side, side, -1, 3);
     const Matrix first = gemm_of<float>("TN", 0.3, a, b, 0.7, c);
     EXPECT_TRUE(std::isnan(first(0, 1).real()) && std::isfinite(first(1, 0).real()));
+    EXPECT_FALSE(std::signbit(first(2, 0).real())) << "every NaN must be the same one";
     EXPECT_TRUE(has_same_bits_on_all_ranks(first));
     EXPECT_TRUE(same(gemm_of<float>("TN", 0.3, a, b, 0.7, c), first));
   }
@@ -181,20 +182,22 @@ class MpiCall : public testing::Test {
   Options options;
 };
 
-int allocations = 0;
+// On CUDA, Kokkos reports an allocation of nothing for every team launch.
+std::uint64_t allocated_bytes = 0;
 
 TEST_F(MpiCall, CostsOneCollectiveAndNoMemoryWhenRepeated) {
   multiply("T", 1, A, C);
   traffic = {};
-  allocations = 0;
   Kokkos::Tools::Experimental::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+        allocated_bytes += bytes;
+      });
   multiply("T", 1, A, C);
   EXPECT_EQ(traffic.collectives, 1);
   mpi::gram(MPI_COMM_WORLD, "T", 1, A, 1, C);
   EXPECT_EQ(traffic.collectives, 2);
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-  EXPECT_EQ(allocations, 0);
+  EXPECT_EQ(allocated_bytes, 0U);
   options.check_ranks = true;
   multiply(last ? "c" : "T", 1, A, C);
   EXPECT_EQ(traffic.collectives, 4);
@@ -258,7 +261,7 @@ TEST_F(MpiCall, TheEnvironmentOverridesWhetherMpiIsGpuAware) {
     setenv(name, setting, 1);
     EXPECT_EQ(mpi::is_gpu_aware(), *setting == '1');
   }
-  if (last) setenv(name, "yes", 1);
+  setenv(name, last ? "yes" : usual.c_str(), 1);
   if (!detail::is_host<Device>) {
     EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"\"yes\"", by_last}));
   } else if (last) {
@@ -273,7 +276,6 @@ TEST_F(MpiCall, HandsMpiDeviceMemoryOnlyIfItIsGpuAware) {
   cudaPointerAttributes attributes{};
   cudaPointerGetAttributes(&attributes, traffic.last_buffer);
   EXPECT_EQ(attributes.type, mpi::is_gpu_aware() ? cudaMemoryTypeDevice : cudaMemoryTypeHost);
-  RecordProperty("gpu_aware", static_cast<int>(mpi::is_gpu_aware()));
 }
 
 TEST_F(MpiCall, CannotBeCapturedOnAnyRank) {
