@@ -53,7 +53,7 @@ warn_of_unused_gpu() {
   fi
   say "this machine has a GPU ($gpu) that this Kokkos cannot use, so only the CPU runs."
   say "for one that can, load your cluster's Kokkos module or run: spack install kokkos $spec"
-  say "then set Kokkos_ROOT to its prefix and run this again. See docs/building.md."
+  say "then set Kokkos_ROOT to its prefix and run this again. See docs/back_ends.md."
 }
 
 # Takes a target and CMake arguments. Configures, builds, and sets build_dir.

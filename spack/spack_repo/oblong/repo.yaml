@@ -1,0 +1,3 @@
+repo:
+  namespace: oblong
+  api: v2.0
