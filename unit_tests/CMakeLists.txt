@@ -69,6 +69,7 @@ if(TARGET oblong_avx512)
                    $<TARGET_OBJECTS:oblong_avx2> $<TARGET_OBJECTS:oblong_avx512>)
 endif()
 
+add_subdirectory(docs)
 add_subdirectory(log)
 add_subdirectory(mpi)
 add_subdirectory(netlib)

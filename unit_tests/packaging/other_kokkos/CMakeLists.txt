@@ -1,10 +1,15 @@
-# A project that already has a Kokkos, which is not the one that oblong was built with.
+# A project that already has a Kokkos of that VERSION, with those SETTINGS. It builds the oblong in
+# SOURCE, or else finds an installed one.
 cmake_minimum_required(VERSION 3.22)
 project(other_kokkos CXX)
 
-file(WRITE ${PROJECT_BINARY_DIR}/KokkosCore_config.h
-     "#define KOKKOS_VERSION 40001\n#define KOKKOS_ENABLE_OPENMP\n#define KOKKOS_ARCH_ZEN3\n")
+string(REPLACE " " "\n#define KOKKOS_" defines " ${SETTINGS}")
+file(WRITE ${PROJECT_BINARY_DIR}/KokkosCore_config.h "#define KOKKOS_VERSION ${VERSION}${defines}\n")
 add_library(Kokkos::kokkos INTERFACE IMPORTED)
 target_include_directories(Kokkos::kokkos INTERFACE ${PROJECT_BINARY_DIR})
 
-find_package(oblong REQUIRED)
+if(SOURCE)
+  add_subdirectory(${SOURCE} oblong)
+else()
+  find_package(oblong REQUIRED)
+endif()

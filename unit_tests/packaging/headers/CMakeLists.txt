@@ -1,0 +1,15 @@
+# Compiles each installed public header in a file of its own.
+cmake_minimum_required(VERSION 3.22)
+project(headers CXX)
+find_package(oblong REQUIRED)
+
+file(GLOB headers ${oblong_ROOT}/include/oblong/*.hpp)
+if(NOT headers MATCHES "/version.hpp")
+  message(FATAL_ERROR "These are not all the headers: ${headers}")
+endif()
+foreach(header IN LISTS headers)
+  cmake_path(GET header STEM name)
+  file(WRITE ${PROJECT_BINARY_DIR}/${name}.cpp "#include <oblong/${name}.hpp>\n")
+  add_library(alone_${name} OBJECT ${PROJECT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(alone_${name} PRIVATE $<IF:$<STREQUAL:${name},mpi>,oblong::mpi,oblong::oblong>)
+endforeach()
