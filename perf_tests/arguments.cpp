@@ -49,19 +49,19 @@ struct Sources {
   std::optional<double> tolerance;
 };
 
-void check_outputs(const Arguments& arguments, const Sources& sources) {
-  // A result file may replace the one that it was made from, whose shapes it holds.
-  std::vector<std::string> taken{sources.shapes_path, sources.saved_path, sources.old_path,
-                                 arguments.csv_path};
-  for (const std::string& path : {arguments.report_path, arguments.chart_path}) {
-    for (const std::string& other : taken) {
-      if (is_same_file(path, other))
-        throw std::runtime_error(path + " is named twice, and one would replace the other");
-    }
-    taken.push_back(path);
+// `renewed` may be replaced by the new results.
+void check_outputs(const Arguments& arguments, const Sources& sources, const std::string& renewed) {
+  std::vector<std::string> taken{sources.shapes_path, sources.saved_path, sources.old_path};
+  const bool renews = is_same_file(arguments.csv_path, renewed);
+  for (const std::string* path :
+       {&arguments.csv_path, &arguments.report_path, &arguments.chart_path}) {
+    const auto is_same = [&](const std::string& other) { return is_same_file(*path, other); };
+    if (!(renews && path == &arguments.csv_path) &&
+        std::any_of(taken.begin(), taken.end(), is_same))
+      throw std::runtime_error(*path + " is named twice, and saving would lose what it holds");
+    if (!path->empty()) check_can_save(*path);
+    taken.push_back(*path);
   }
-  for (const std::string& path : {arguments.csv_path, arguments.report_path, arguments.chart_path})
-    if (!path.empty()) check_can_save(path);
 }
 
 Run only_suites(Run run, const std::vector<std::string>& suites) {
@@ -75,7 +75,8 @@ Run only_suites(Run run, const std::vector<std::string>& suites) {
   return run;
 }
 
-void read_sources(Arguments& arguments, Sources sources, const Ranks& ranks) {
+// Returns the path of a result file all of whose rows will run again, if there is one.
+std::string read_sources(Arguments& arguments, Sources sources, const Ranks& ranks) {
   const auto text_of = [&](const std::string& path) {
     std::string text;
     ranks.on_first([&] { text = read_file(path); });
@@ -89,21 +90,28 @@ void read_sources(Arguments& arguments, Sources sources, const Ranks& ranks) {
   }
   if (const std::string& path = sources.saved_path; !path.empty()) {
     arguments.saved = only_suites(parse_results(path, text_of(path)), sources.suites);
-    return check_comparable(arguments.comparison, shapes_of(*arguments.saved));
+    check_comparable(arguments.comparison, shapes_of(*arguments.saved));
+    return "";
   }
 
+  std::string renewed;
   if (sources.one_shape) {
     arguments.shapes = {parse_shape(*sources.one_shape)};
   } else if (const std::string& path = sources.shapes_path; !path.empty()) {
-    arguments.shapes = parse_shapes(path, text_of(path));
+    const std::string text = text_of(path);
+    arguments.shapes = parse_shapes(path, text);
+    if (text.find("oblong_ms") != std::string::npos) renewed = path;
   } else if (arguments.comparison) {
     arguments.shapes = old_shapes;
+    renewed = sources.old_path;
   } else {
     arguments.shapes = standard_shapes();
     arguments.default_shapes = sources.suites.empty();
     if (arguments.default_shapes) sources.suites = {"headline"};
   }
-  if (!sources.suites.empty()) arguments.shapes = in_suites(arguments.shapes, sources.suites);
+  if (sources.suites.empty()) return renewed;
+  arguments.shapes = in_suites(arguments.shapes, sources.suites);
+  return "";
 }
 
 }  // namespace
@@ -193,12 +201,13 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   arguments.settings.cublas = std::count(peers.begin(), peers.end(), "cublas") > 0;
   arguments.settings.openblas = std::count(peers.begin(), peers.end(), "openblas") > 0;
   if (*one_shape) sources.one_shape = cells;
+  std::string renewed;
   try {
-    read_sources(arguments, sources, ranks);
+    renewed = read_sources(arguments, sources, ranks);
   } catch (const std::exception& error) {
     throw SharedError(error.what());
   }
-  ranks.on_first([&] { check_outputs(arguments, sources); });
+  ranks.on_first([&] { check_outputs(arguments, sources, renewed); });
   return arguments;
 }
 

@@ -157,7 +157,13 @@ void read_csv(const std::string& source, const std::string& text,
       record += '\n' + lines[next];
       if (lines[next++].find('"') != std::string::npos) cells = header.split(record);
     }
-    if (!cells) fail(first, "a quotation mark is not closed");
+    // Two stray marks, as for inches, must not join the rows between them.
+    const auto is_stray = [&](const std::string& cell) {
+      return cell.find('\n') != std::string::npos &&
+             record.find(as_cell(cell)) == std::string::npos;
+    };
+    if (!cells || std::any_of(cells->begin(), cells->end(), is_stray))
+      fail(first, "a quotation mark is not closed; to keep one, double it and quote the cell");
     if (holds_nothing(*cells)) continue;
     try {
       take(row_of(header.names, *cells));

@@ -62,25 +62,34 @@ Status conclude(const Arguments& arguments, const Run& run, const Ranks& ranks) 
   return std::any_of(run.results.begin(), run.results.end(), regressed) ? regression : fine;
 }
 
+// Ranks that know nothing of each other can each print a table, but would save over one another.
+void check_launcher(const Arguments& arguments, const Ranks& ranks) {
+  const std::string rank = detail::launcher_rank();
+  if (ranks.count() > 1 || rank.find_first_not_of('0') == std::string::npos) return;
+  const std::string fault =
+      "rank " + rank + " cannot reach the others, since " +
+      (OBLONG_HAS_MPI != 0
+           ? "the launcher does not suit this MPI; with srun, set SLURM_MPI_TYPE"
+           : "this build has no MPI; it needs OBLONG_ENABLE_MPI=ON or Spack's +mpi");
+  if (!(arguments.csv_path + arguments.report_path + arguments.chart_path).empty())
+    throw std::runtime_error(fault);
+  std::cerr << "oblong_bench: " << fault << '\n';
+}
+
 // MPI is started only where it is needed, since on some login nodes it cannot be.
 int run(int argc, char** argv) {
-  const std::string launched_as = detail::launcher_rank();
-  Ranks ranks = launched_as.empty() ? Ranks() : Ranks::start();
+  Ranks ranks = detail::is_launched() ? Ranks::start() : Ranks();
   if (ranks.rank() > 0) std::cout.setstate(std::ios::failbit);
-  if (ranks.count() == 1 && launched_as.find_first_not_of('0') != std::string::npos) {
-    std::cerr << "oblong_bench: rank " << launched_as << " runs on its own, since "
-              << (OBLONG_HAS_MPI != 0 ? "the launcher is not that of its MPI\n"
-                                      : "this build has no MPI\n");
-  }
   try {
     const Arguments arguments = parse_arguments(argc, argv, ranks);
     if (arguments.exit_status) return *arguments.exit_status;
+    check_launcher(arguments, ranks);
     if (arguments.saved) {
       print_table(*arguments.saved);
       return conclude(arguments, *arguments.saved, ranks);
     }
     const std::vector<Shape>& shapes = arguments.shapes;
-    if (launched_as.empty() && std::any_of(shapes.begin(), shapes.end(), is_distributed))
+    if (ranks.count() == 1 && std::any_of(shapes.begin(), shapes.end(), is_distributed))
       ranks = Ranks::start();
     const std::optional<Run> run = run_benchmark(arguments, ranks);
     return run ? conclude(arguments, *run, ranks) : fine;

@@ -19,7 +19,7 @@ std::vector<Shape> parse_shapes(const std::string& source, const std::string& te
   read_csv(source, text, {"m", "n", "k"}, [&](const CsvRow& row) {
     const Shape& shape = shapes.emplace_back(shape_in(row));
     const std::string name = in_lower_case(shape.name);
-    if ((name == "total" || name == "totals" || name == "sum") &&
+    if ((name.find("total") != std::string::npos || name == "sum") &&
         static_cast<double>(shape.m) == sum_of_m)
       throw std::invalid_argument("this row adds up those above it, and is no shape; remove it");
     sum_of_m += static_cast<double>(shape.m);

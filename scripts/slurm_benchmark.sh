@@ -12,7 +12,8 @@
 #
 #   sbatch --account=mine --nodes=16 scripts/slurm_benchmark.sh [arguments of oblong_bench]
 #
-# It runs the oblong_bench on the PATH, or the one in OBLONG_BENCH.
+# It runs the oblong_bench on the PATH, or the one in OBLONG_BENCH, which must be built with MPI. It
+# passes --csv and --report itself.
 set -euo pipefail
 
 bench=$(command -v "${OBLONG_BENCH:-oblong_bench}") || {

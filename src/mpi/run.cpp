@@ -82,6 +82,13 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
   const auto add_over_ranks = [&](void* message) {
     ranks.add(message, block->size() * scalars.parts, scalars.real);
   };
+  const auto fail_without_kernels = [&](const std::string& cause) {
+    const std::size_t bytes = static_cast<std::size_t>(block->size()) * call.sum_bytes;
+    std::vector<std::complex<long double>> message(bytes / sizeof(std::complex<long double>) + 1);
+    kernels.count_one(reinterpret_cast<char*>(message.data()) + block->failures() * call.sum_bytes);
+    add_over_ranks(message.data());
+    ranks.throw_on_all(cause);
+  };
 
   std::optional<Space> default_instance;
   std::optional<MessageBuffers<Space>> buffers;
@@ -90,13 +97,7 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
     if (instance == nullptr) instance = &default_instance.emplace();
     buffers.emplace(*instance, call);
   });
-  if (!error.empty()) {
-    const std::size_t bytes = static_cast<std::size_t>(block->size()) * call.sum_bytes;
-    std::vector<std::complex<long double>> message(bytes / sizeof(std::complex<long double>) + 1);
-    kernels.count_one(reinterpret_cast<char*>(message.data()) + block->failures() * call.sum_bytes);
-    add_over_ranks(message.data());
-    ranks.throw_on_all(error);
-  }
+  if (!error.empty()) fail_without_kernels(error);
 
   const Space& space = *instance;
   Lowered whole{};
@@ -122,8 +123,11 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
                          !failed && has_beta && ranks.is_first(),
                          is_gram(call.operation),
                          whole.a.conjugate || whole.b.conjugate};
-    kernels.pack(space, job);
-    wait_for(space);
+    const std::string unsent = error_of([&] {
+      kernels.pack(space, job);
+      wait_for(space);
+    });
+    if (!unsent.empty()) fail_without_kernels(failed ? error : unsent);
     add_over_ranks(job.message);
     kernels.unpack(space, job);
     wait_for(space);

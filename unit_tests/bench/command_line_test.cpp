@@ -119,6 +119,33 @@ TEST_F(CommandLine, CompareRunsTheOldShapesAndFailsOnARegression) {
   EXPECT_TRUE(holds(output, "no time for any of these shapes"));
 }
 
+TEST_F(CommandLine, ResultsReplaceAnInputOnlyIfNothingIsLost) {
+  const std::string shapes = "suite,m,n,k\na,4,4,4\nb,5,5,5\n";
+  std::ofstream(path("in.csv")) << shapes;
+  ASSERT_EQ(run("--shapes in.csv --csv out.csv --peers none"), 0);
+  const std::string results = read("out.csv");
+  for (const char* arguments :
+       {"--shapes in.csv --csv in.csv", "--shapes out.csv --suite a --csv out.csv",
+        "--compare out.csv --m 4 --n 4 --k 4 --csv out.csv",
+        "--compare out.csv --report out.csv"}) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_TRUE(holds(output, "named twice"));
+  }
+  EXPECT_EQ(read("in.csv") + read("out.csv"), shapes + results);
+  EXPECT_EQ(run("--shapes out.csv --csv out.csv --peers none"), 0) << output;
+}
+
+TEST_F(CommandLine, ARankThatFindsNoOthersSavesNothing) {
+  EXPECT_EQ(run("--m 4 --n 4 --k 4 --csv out.csv", "SLURM_PROCID=1"), 2);
+  EXPECT_TRUE(holds(output, "rank 1 cannot reach the others"));
+  EXPECT_FALSE(std::filesystem::exists(path("out.csv")));
+}
+
+TEST_F(CommandLine, AJobsShellIsNoLauncher) {
+  EXPECT_EQ(run("--m 4 --n 4 --k 4 --peers none", "SLURM_PROCID=0"), 0);
+  EXPECT_FALSE(holds(output, "MPI")) << output;
+}
+
 TEST_F(CommandLine, TheReadmesChartIsThatOfTheCommittedResults) {
   ASSERT_EQ(run("--from '" OBLONG_RESULTS "/h100.csv' --suite headline --chart chart.svg"), 0);
   EXPECT_TRUE(holds(read("chart.svg"), ">2.11x<"));

@@ -65,7 +65,8 @@ TEST(ShapeFile, WhatIsAmbiguousOrAbsurdIsRefused) {
   EXPECT_TRUE(refused("Title\nm;n;depth\n1;1;1\n", {"line 2", "no column k"}));
   EXPECT_TRUE(refused("name,m,n,k\n\"a,1,1,1\nb,1,1,1\n", {"line 2", "not closed"}));
   EXPECT_TRUE(refused("name,m,n,k\n\"a\nb\",1,1,1\nTotal,,,3\n", {"line 4", "m is \"\""}));
-  EXPECT_TRUE(refused("name,m,n,k\na,1,2,3\nb,4,5,6\nTotal,5,7,9\n", {"line 4", "adds up"}));
+  EXPECT_TRUE(refused("name,m,n,k\na,1,2,3\nb,4,5,6\nGrand total,5,7,9\n", {"line 4", "adds up"}));
+  EXPECT_TRUE(refused("name,m,n,k\n3\" pipe,1,1,1\n5\" pipe,2,2,2\n", {"line 2", "not closed"}));
   EXPECT_TRUE(refused("name,m,n,k\n#1,1,1,1\n", {"no shape", "starts with #"}));
   EXPECT_TRUE(refused(std::string("m\0,\0n\0", 6), {"UTF-8"}));
   EXPECT_TRUE(refused("m,n,k\n1,1,18446744073709551617\n", {"line 2", "from 0 to 1e15"}));
