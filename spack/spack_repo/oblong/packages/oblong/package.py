@@ -59,7 +59,7 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
     conflicts("amdgpu_target=none", when="+rocm", msg="name the GPU, as in amdgpu_target=gfx90a")
     # The tensor-core kernels are written for nvcc.
     depends_on("kokkos+cuda+wrapper", when="+cuda")
-    depends_on("kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
+    requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
         depends_on(
