@@ -48,10 +48,10 @@ TEST(ShapeFile, AsPeopleSaveItGivesTheSameShape) {
            "name,m,n,k,beta\ra b,12,3,1e6,0.5\r",
            "\xEF\xBB\xBFsep=;\r\nName ; M ; N ; K ; Beta\r\na b ; 12 ; 3 ; 1e6 ; 0.5",
            "Shapes of a 5\" disc, n small\n,,,\n\nname,m,n,k,beta\na b,12,3,1e6,0.5\n,,,,\n \n",
-           "# m,n,k\nname,m,n,k,beta\n  # the \"old\n#off,1,1,1,0\na b,12,3,1e6,0.5\n\"# x, "
-           "y\",,,,\n",
+           "# m,n,k\nname,m,n,k,beta\n  # the \"old\n#off,1,1,1,0\na b,12,3,1e6,0.5\n",
+           "name,m,n,k,beta\na b,12,3,1e6,0.5\n\"# x, y\",,,,\n",
            "# beta,k,n,m,name\n5.0e-01,1.0e+06,3.0,12.00,a b\n",
-           "\"name\",\"m\",\"n\",\"k\",\"beta\",,\n\"a\nb\",\"12\",\" 3 \",\"1e6\",\"0.5\"\n",
+           "\"name\",\"m\",n,k,beta,,\n\"a\nb\",\"12\",\" 3 \",\"1e6\",\"0.5\"\n",
        }) {
     EXPECT_EQ(only_row(text), clean) << text;
   }

@@ -138,9 +138,10 @@ TEST(Report, BarsGrowFromOneWithTheLogarithmOfTheSpeedup) {
   const std::string chart = speedup_chart(run);
   std::vector<std::pair<double, double>> bars;
   for (std::size_t at = chart.find("<rect x=\"", chart.find("</rect>")); at != std::string::npos;
-       at = chart.find("<rect x=\"", at + 1))
+       at = chart.find("<rect x=\"", at + 1)) {
     bars.emplace_back(std::stod(chart.substr(at + 9)),
                       std::stod(chart.substr(chart.find("width", at) + 7)));
+  }
   ASSERT_EQ(bars.size(), 3U);
   EXPECT_EQ(bars[0].first, bars[1].first);
   EXPECT_NEAR(bars[1].second, 2 * bars[0].second, 0.2);

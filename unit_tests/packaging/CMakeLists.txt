@@ -11,6 +11,10 @@ function(oblong_add_package_test name)
                                                   "${test_MAKES}")
 endfunction()
 
+# Never built. It tells clang-tidy how the outside program compiles.
+add_library(oblong_outside_app OBJECT EXCLUDE_FROM_ALL app/app.cpp)
+target_link_libraries(oblong_outside_app PRIVATE oblong::oblong)
+
 # Every test of an installed oblong gets one that was moved, and no flag but where it lies.
 oblong_add_package_test(Installs MAKES installed COMMAND ${step} install_and_move
                         ${PROJECT_BINARY_DIR} ${prefix})

@@ -49,7 +49,7 @@ class RankKernels {
 /// Compiled into oblong::mpi for every execution space. A null `instance` is the default one, which
 /// cannot be made where Kokkos is not running, and that error too must reach the other ranks.
 template <class Space>
-void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& call,
+void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
                     const ErasedScalars& scalars, const Options& options,
                     const RankKernels<Space>& kernels);
 
