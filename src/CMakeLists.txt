@@ -20,11 +20,14 @@ endfunction()
 
 add_library(
   oblong
+  arch/finalize.cpp
+  arch/host_kernels.cpp
   arch/processor.cpp
   kernel/small_batch.cpp
   plan/batch_model.cpp
   plan/batch_plans.cpp
   plan/describe.cpp
+  plan/each_kernel.cpp
   plan/generic_plan.cpp
   plan/gpu_rates.cpp
   plan/kernels.cpp
@@ -47,6 +50,7 @@ add_library(
   runtime/log.cpp
   runtime/log_file.cpp
   runtime/planning.cpp
+  runtime/pooled_buffer.cpp
   runtime/prepare.cpp
   runtime/run.cpp
   runtime/workspace_cuda.cpp)
@@ -58,7 +62,7 @@ target_include_directories(
          $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE .)
-target_link_libraries(oblong PUBLIC Kokkos::kokkos)
+target_link_libraries(oblong PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_DL_LIBS})
 oblong_set_library_properties(oblong)
 
 include(../cmake/simd.cmake)

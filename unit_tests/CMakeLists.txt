@@ -40,11 +40,13 @@ target_include_directories(oblong_test_matrix PRIVATE . ${PROJECT_SOURCE_DIR}/in
 target_compile_features(oblong_test_matrix PRIVATE cxx_std_17)
 target_link_libraries(oblong_test_matrix PUBLIC GTest::gtest)
 
-add_library(oblong_test_main OBJECT support/main.cpp)
+add_library(oblong_test_main OBJECT support/main.cpp support/pose_as_card.cpp)
+target_include_directories(oblong_test_main PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
-add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp cases_test.cpp
+add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp cards_test.cpp
+                                      cases_test.cpp exception_flags_test.cpp
                                       gram_test.cpp in_place_test.cpp overlap_test.cpp
                                       planner_test.cpp property_test.cpp simd_planner_test.cpp
                                       simd_test.cpp tensor_test.cpp variants_test.cpp
@@ -56,12 +58,28 @@ target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 
 oblong_add_tests(
   oblong_tests
-  SOURCES errors_test.cpp gemm_test.cpp generic_test.cpp index_maps_test.cpp large_test.cpp
+  SOURCES coefficient_test.cpp errors_test.cpp gemm_test.cpp generic_test.cpp
+          host_kernels_test.cpp index_maps_test.cpp large_test.cpp
           ordering_test.cpp streams_test.cpp team_gemm_test.cpp tensor_views_test.cpp
           variable_batch_test.cpp workspace_test.cpp support/route.cpp support/tensor_calls.cpp
   LIBRARIES oblong_route_tests oblong_test_main oblong_test_matrix)
 oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
                                                                           oblong::oblong)
+
+if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
+  # Every kernel and the public calls, under the limits of each class of NVIDIA card.
+  foreach(card V100 T4 A100 A10 L40S H800 H20 B200 RTX5090)
+    add_test(NAME Cards.As${card}
+             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Generic*:Gram*:Streams*)
+    set_tests_properties(Cards.As${card} PROPERTIES ENVIRONMENT OBLONG_TEST_CARD=${card})
+  endforeach()
+  if(OBLONG_ENABLE_PERF_TESTS)
+    add_executable(oblong_bench_as_card ${PROJECT_SOURCE_DIR}/perf_tests/main.cpp
+                                        support/pose_as_card.cpp)
+    target_include_directories(oblong_bench_as_card PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(oblong_bench_as_card PRIVATE oblong_bench_kokkos)
+  endif()
+endif()
 
 if(TARGET oblong_avx512)
   add_test(NAME Build.WideVectorsShareNoFunction
@@ -70,6 +88,7 @@ if(TARGET oblong_avx512)
 endif()
 
 add_subdirectory(docs)
+add_subdirectory(guest)
 add_subdirectory(log)
 add_subdirectory(mpi)
 add_subdirectory(netlib)

@@ -1,4 +1,5 @@
 // Scalars that the library holds no kernels for.
+#include <cfenv>
 #include <cmath>
 #include <oblong/oblong.hpp>
 
@@ -52,6 +53,23 @@ TEST(Generic, TilesOfEverySizeAndLayout) {
            to_view<Kokkos::LayoutLeft, Device, double>(b), 1, C);
       EXPECT_TRUE(same(to_matrix(C), plain_product(4, a, b, -3, c))) << m << " x " << n;
     }
+  }
+}
+
+TEST(Generic, AnInfinityRaisesNoInvalidOperation) {
+  for (const Index k : {9, 10001}) {
+    Matrix a = filled(7, k, 1);
+    Matrix b = filled(k, 5, 1);
+    a(6, 0) = b(k - 1, 4) = INFINITY;
+    const auto A = view_of<float, Host>(a);
+    const auto B = view_of<double, Host>(b);
+    const auto C = view_of<double, Host>(Matrix(7, 5));
+    std::feclearexcept(FE_ALL_EXCEPT);
+    gemm("N", "N", 1, A, B, 0, C);
+    serial_gemm("N", "N", 1, A, B, 1, C);
+    EXPECT_EQ(std::fetestexcept(FE_INVALID), 0) << k;
+    EXPECT_EQ(C(6, 4), INFINITY);
+    EXPECT_EQ(C(5, 3), 2.0 * static_cast<double>(k));
   }
 }
 

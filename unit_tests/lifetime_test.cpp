@@ -1,11 +1,13 @@
 // Kokkos runs once in a process, and a device has one first call, so this test has a program to
 // itself.
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
 #include <fstream>
 #include <oblong/oblong.hpp>
+#include <thread>
 
 #include "support/throws.hpp"
 
@@ -28,21 +30,44 @@ struct Product {
   void operator()() const { gemm("N", "T", 1, A, A, 0, C); }
 };
 
-// Leaves the process less address space than a workspace takes.
-void expect_error_without_memory() {
 #ifndef __SANITIZE_ADDRESS__  // which needs address space of its own
-  const Product<Host> product;
-  Kokkos::deep_copy(product.C, 7);
+// Leaves the process only so much more address space.
+testing::AssertionResult is_refused_with(std::size_t spare_bytes, const std::function<void()>& call,
+                                         std::initializer_list<std::string> parts) {
+  malloc_trim(0);
   rlim_t pages = 0;
-  if (!(std::ifstream("/proc/self/statm") >> pages)) return;
+  std::ifstream("/proc/self/statm") >> pages;
   rlimit usual{};
   getrlimit(RLIMIT_AS, &usual);
-  const rlimit tight{pages * sysconf(_SC_PAGESIZE) + max_workspace_bytes / 4, usual.rlim_max};
+  const rlimit tight{pages * sysconf(_SC_PAGESIZE) + spare_bytes, usual.rlim_max};
   setrlimit(RLIMIT_AS, &tight);
-  const auto result = throws<Error>(product, {"no memory for", "bytes of workspace"});
+  auto result = throws<Error>(call, parts);
   setrlimit(RLIMIT_AS, &usual);
-  EXPECT_TRUE(result);
-  EXPECT_EQ(product.C(1, 1), 7);
+  return result;
+}
+#endif
+
+void expect_errors_without_memory() {
+#ifndef __SANITIZE_ADDRESS__
+  const Kokkos::View<float**, Host> small("small", 3, 3);
+  const Kokkos::View<float**, Host> product("product", 3, 3);
+  Kokkos::deep_copy(product, 7);
+  EXPECT_TRUE(is_refused_with(0, [&] { gemm("N", "N", 1, small, small, 0, product); },
+                              {"oblong::gemm: no memory for", "bytes of scratch"}));
+  EXPECT_EQ(product(2, 2), 7);
+
+  const Kokkos::View<float**, Host> wide("wide", 200, 100000);
+  const Kokkos::View<float**, Host> square("square", 200, 200);
+  Kokkos::deep_copy(square, 7);
+  const auto needed = explain("N", "T", wide, wide, square).workspace_bytes;
+  ASSERT_GT(needed, 1 << 20);
+  EXPECT_TRUE(is_refused_with(needed / 4, [&] { gemm("N", "T", 1, wide, wide, 0, square); },
+                              {"no memory for " + std::to_string(needed) + " bytes of workspace"}));
+  EXPECT_EQ(square(1, 1), 7);
+
+  // With its scratch at hand, a call takes no more than the workspace that it needs.
+  gemm("N", "N", 1, small, small, 0, product);
+  EXPECT_FALSE(is_refused_with(max_workspace_bytes / 8, Product<Host>(), {}));
 #endif
 }
 
@@ -59,6 +84,22 @@ void expect_first_call_refused_in_a_capture() {
 #endif
 }
 
+// The first call allocates and waits, which CUDA forbids all threads while one captures.
+void expect_first_call_beside_a_capture() {
+#ifdef KOKKOS_ENABLE_CUDA
+  const Product<Kokkos::Cuda> product;
+  Kokkos::fence();
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  std::thread([&] { EXPECT_NO_THROW(product()); }).join();
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+#endif
+}
+
 TEST(Lifetime, CallsNeedARunningKokkosWhichReleasesTheWorkspace) {
   std::array<float, 2> memory{};
   const Kokkos::View<float**> input(memory.data(), 1, 1);
@@ -67,10 +108,11 @@ TEST(Lifetime, CallsNeedARunningKokkosWhichReleasesTheWorkspace) {
   EXPECT_TRUE(throws<Error>(call, {"oblong::gemm", "Kokkos is not running"}));
 
   Kokkos::initialize();
-  expect_error_without_memory();
-  expect_first_call_refused_in_a_capture();
   Kokkos::Tools::Experimental::set_allocate_data_callback(count<1>);
   Kokkos::Tools::Experimental::set_deallocate_data_callback(count<-1>);
+  expect_errors_without_memory();
+  expect_first_call_refused_in_a_capture();
+  expect_first_call_beside_a_capture();
   for (int i = 0; i < 3; ++i) {
     Product<Kokkos::DefaultExecutionSpace>()();
     Product<Host>()();

@@ -3,7 +3,6 @@
 
 #include <random>
 
-#include "plan/gpu_rates.hpp"
 #include "plan/plan.hpp"
 #include "plan/strips.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 constexpr Device h100{"H100", Hardware::hopper, 132};
 constexpr Device a100{"A100", Hardware::ampere, 108};
 constexpr Device v100{"V100", Hardware::gpu, 80};
-constexpr Device b300{"B300", Hardware::bf16, 148};
+constexpr Device b300{"B300", Hardware::ampere_bf16, 148};
 constexpr Device host{"host", Hardware::host, host_multiprocessors};
 
 Request request(Index m, Index n, Index k, ScalarKind scalar = ScalarKind::float32) {
@@ -94,21 +93,6 @@ TEST(Planner, EachScalarGetsItsTensorCores) {
   EXPECT_EQ(plan(b300, 4000000, 16, 16, ScalarKind::float32).engine, Engine::gpu_fma);
   EXPECT_EQ(plan(v100, 4096, 4096, 4096, ScalarKind::float32).engine, Engine::gpu_fma);
   EXPECT_EQ(plan(v100, 4096, 4096, 4096, ScalarKind::float64).engine, Engine::gpu_fma);
-}
-
-TEST(Planner, TensorCoresAreTakenWhereTheirPublishedRatesPay) {
-  EXPECT_EQ(hardware_of(80, Hardware::ampere), Hardware::ampere) << "A100";
-  EXPECT_EQ(hardware_of(90, Hardware::hopper), Hardware::hopper) << "H100";
-  // Volta, Turing, the other Ampere cards, Ada, and Blackwell's consumer cards.
-  for (const int capability : {70, 75, 86, 87, 89, 120, 121})
-    EXPECT_EQ(hardware_of(capability, Hardware::hopper), Hardware::gpu) << capability;
-  EXPECT_EQ(hardware_of(103, Hardware::ampere), Hardware::bf16) << "B300 has little FP64";
-}
-
-TEST(Planner, AGpuTakesTheNewestPathThatItCanRunAndThatWasBuilt) {
-  EXPECT_EQ(hardware_of(100, Hardware::hopper), Hardware::ampere) << "B200 has no wgmma";
-  EXPECT_EQ(hardware_of(90, Hardware::ampere), Hardware::ampere);
-  EXPECT_EQ(hardware_of(90, Hardware::gpu), Hardware::gpu);
 }
 
 TEST(Planner, ANarrowCGetsANarrowTileWhicheverWayItLies) {

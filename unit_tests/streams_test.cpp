@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "arch/devices.hpp"
 #include "support/throws.hpp"
 #include "support/workload.hpp"
 
@@ -134,6 +135,56 @@ TEST_F(Streams, WithTheCallersWorkspaceAGraphHasOnlyKernels) {
   EXPECT_TRUE(graph.has_only_kernels());
   graph.replay();
   workload.expect_runs(1);
+}
+
+TEST_F(Streams, ACallLeavesAnotherThreadsCaptureValid) {
+  const Device captured = new_instance();
+  const Workload<Device> recorded(2);
+  const Graph graph(captured, [&] {
+    std::thread([&] {
+      workload.run(space);
+      multiply_large(space);
+    }).join();
+    recorded.run(captured);
+  });
+  graph.replay();
+  workload.expect_runs(1);
+  recorded.expect_runs(1);
+}
+
+TEST(OtherGpus, DeviceMemoryIsForeignToAnyOtherDevice) {
+  const Kokkos::View<float*> on_device("on device", 1);
+  const Kokkos::View<float*, Kokkos::CudaHostPinnedSpace> pinned("pinned", 1);
+  const int own = Device().cuda_device();
+  int absent = 0;
+  cudaGetDeviceCount(&absent);
+  EXPECT_EQ(detail::foreign_gpu(own, on_device.data()), std::nullopt);
+  EXPECT_EQ(detail::foreign_gpu(absent, on_device.data()), own);
+  EXPECT_EQ(detail::foreign_gpu(absent, pinned.data()), std::nullopt);
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+}
+
+TEST(OtherGpus, TheirOperandsAndWorkspaceAreRefused) {
+  int count = 0;
+  cudaGetDeviceCount(&count);
+  if (count < 2) GTEST_SKIP() << "this process sees one GPU";
+  const int own = Device().cuda_device();
+  const int other = (own + 1) % count;
+  Options options;
+  options.workspace_bytes = max_workspace_bytes;
+  cudaSetDevice(other);
+  ASSERT_EQ(cudaMalloc(&options.workspace, max_workspace_bytes), cudaSuccess);
+  cudaSetDevice(own);
+  using View = Kokkos::View<float**>;
+  const View far(static_cast<float*>(options.workspace), 100000, 4);
+  const View near("near", 100000, 4);
+  const View C("C", 4, 4);
+  const std::string there = " is on GPU " + std::to_string(other);
+  EXPECT_TRUE(throws<Error>([&] { gemm("T", "N", 1, near, far, 0, C); }, {"B" + there}));
+  EXPECT_TRUE(throws<Error>([&] { gemm("N", "N", 1, near, C, 0, far); }, {"C" + there}));
+  EXPECT_TRUE(throws<Error>([&] { gemm("T", "N", 1, near, near, 0, C, options); },
+                            {"the workspace" + there}));
+  cudaFree(options.workspace);
 }
 
 // These read the whole device's free memory, so they need it to themselves.

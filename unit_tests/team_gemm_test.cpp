@@ -142,7 +142,42 @@ TEST(InKernel, SerialGemmRunsOnTheHostOutsideAnyKernel) {
   EXPECT_TRUE(same(to_matrix(C), filled(3, 3, 8)));
 }
 
-TEST(InKernelDeathTest, ADebugBuildChecksModesAndExtents) {
+// y = A x, the row x' x, and the outer product y x'.
+struct WithVectors {
+  Kokkos::View<double**> A, outer;
+  Kokkos::View<double*, Kokkos::LayoutStride> x;
+  Kokkos::View<double*> y, alone, dot;
+
+  KOKKOS_FUNCTION void operator()(const Policy::member_type& team) const {
+    team_gemm(team, "N", "N", 1, A, x, 0, y);
+    team_gemm(team, "T", "N", 1, x, x, 0, dot);
+    team.team_barrier();
+    team_gemm(team, "N", "T", 1, y, x, 0, outer);
+    Kokkos::single(Kokkos::PerTeam(team), [&] { serial_gemm("N", "N", 1, A, x, 0, alone); });
+  }
+};
+
+TEST(InKernel, AViewOfRank1IsAColumn) {
+  using Vector = Kokkos::View<double*>;
+  const auto column = [](const Vector& v) {
+    return to_matrix(Kokkos::View<double**>(v.data(), v.size(), 1));
+  };
+  const auto pairs =
+      view_of<double>(Matrix(3, 2).fill([](Index, Index j) { return j == 0 ? 3 : NAN; }));
+  const WithVectors kernel{to_view<Device::array_layout, Device, double>(filled(5, 3, 2)),
+                           Kokkos::View<double**>("outer", 5, 3),
+                           Kokkos::subview(pairs, Kokkos::ALL, 0),
+                           Vector("y", 5),
+                           Vector("alone", 5),
+                           Vector("dot", 1)};
+  Kokkos::parallel_for(Policy(1, Kokkos::AUTO), kernel);
+  EXPECT_TRUE(same(column(kernel.y), filled(5, 1, 18)));
+  EXPECT_TRUE(same(column(kernel.alone), filled(5, 1, 18)));
+  EXPECT_TRUE(same(column(kernel.dot), filled(1, 1, 27)));
+  EXPECT_TRUE(same(to_matrix(kernel.outer), filled(5, 3, 54)));
+}
+
+TEST(InKernelDeathTest, ADebugBuildChecksModesExtentsAndFractions) {
 #ifdef NDEBUG
   GTEST_SKIP() << "NDEBUG removes these checks";
 #else
@@ -151,6 +186,11 @@ TEST(InKernelDeathTest, ADebugBuildChecksModesAndExtents) {
   const auto C = view_of<double, Host>(Matrix(3, 3));
   EXPECT_DEATH(serial_gemm("N", "N", 1, A, A, 0, C), "extents do not match");
   EXPECT_DEATH(serial_gemm("X", "N", 1, A, A, 0, C), "not N, T or C");
+  EXPECT_DEATH(serial_gemm("T", "N", 1, A, Kokkos::View<double*, Host>("x", 2), 0, C),
+               "extents do not match");
+  const auto whole = view_of<int, Host>(Matrix(2, 2));
+  EXPECT_DEATH(serial_gemm("N", "N", 0.5, whole, whole, 0, view_of<int, Host>(Matrix(2, 2))),
+               "cannot hold alpha");
 #endif
 }
 

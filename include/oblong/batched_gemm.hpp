@@ -14,8 +14,8 @@ namespace oblong {
 ///         C is then unchanged.
 template <class Space, class AView, class BView, class CView, detail::IfExecutionSpace<Space> = 0>
 void batched_gemm(const Space& space, const char* mode_a, const char* mode_b,
-                  detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
-                  detail::Sum<AView, BView, CView> beta, const CView& C,
+                  detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
+                  detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
                   const Options& options = {}) {
   static_assert(detail::may_have_rank<AView>(2, 3) && detail::may_have_rank<BView>(2, 3),
                 "oblong: A and B must have rank 2 or 3");
@@ -29,9 +29,10 @@ void batched_gemm(const Space& space, const char* mode_a, const char* mode_b,
 
 /// The same, on the default instance of C's execution space.
 template <class AView, class BView, class CView>
-void batched_gemm(const char* mode_a, const char* mode_b, detail::Sum<AView, BView, CView> alpha,
-                  const AView& A, const BView& B, detail::Sum<AView, BView, CView> beta,
-                  const CView& C, const Options& options = {}) {
+void batched_gemm(const char* mode_a, const char* mode_b,
+                  detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
+                  detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
+                  const Options& options = {}) {
   oblong::batched_gemm(detail::default_instance<CView>("oblong::batched_gemm"), mode_a, mode_b,
                        alpha, A, B, beta, C, options);
 }

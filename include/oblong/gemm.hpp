@@ -16,17 +16,18 @@ namespace oblong {
 ///         C is then unchanged.
 template <class Space, class AView, class BView, class CView, detail::IfExecutionSpace<Space> = 0>
 void gemm(const Space& space, const char* mode_a, const char* mode_b,
-          detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
-          detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
+          detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
+          detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
+          const Options& options = {}) {
   const detail::Call call = detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C);
   detail::dispatch<detail::Operation::gemm, AView, BView, CView>(space, call, alpha, beta, options);
 }
 
 /// The same, on the default instance of C's execution space.
 template <class AView, class BView, class CView>
-void gemm(const char* mode_a, const char* mode_b, detail::Sum<AView, BView, CView> alpha,
-          const AView& A, const BView& B, detail::Sum<AView, BView, CView> beta, const CView& C,
-          const Options& options = {}) {
+void gemm(const char* mode_a, const char* mode_b, detail::CoefficientOf<AView, BView, CView> alpha,
+          const AView& A, const BView& B, detail::CoefficientOf<AView, BView, CView> beta,
+          const CView& C, const Options& options = {}) {
   oblong::gemm(detail::default_instance<CView>("oblong::gemm"), mode_a, mode_b, alpha, A, B, beta,
                C, options);
 }

@@ -14,16 +14,17 @@ namespace oblong {
 /// \throws oblong::Error on a bad mode or shape, or if C shares elements with A or itself.
 ///         C is then unchanged.
 template <class Space, class AView, class CView, detail::IfExecutionSpace<Space> = 0>
-void gram(const Space& space, const char* mode, detail::Sum<AView, CView> alpha, const AView& A,
-          detail::Sum<AView, CView> beta, const CView& C, const Options& options = {}) {
+void gram(const Space& space, const char* mode, detail::CoefficientOf<AView, CView> alpha,
+          const AView& A, detail::CoefficientOf<AView, CView> beta, const CView& C,
+          const Options& options = {}) {
   const detail::Call call = detail::make_gram_call<Space>("oblong::gram", mode, A, C);
   detail::dispatch<detail::Operation::gram, AView, AView, CView>(space, call, alpha, beta, options);
 }
 
 /// The same, on the default instance of C's execution space.
 template <class AView, class CView>
-void gram(const char* mode, detail::Sum<AView, CView> alpha, const AView& A,
-          detail::Sum<AView, CView> beta, const CView& C, const Options& options = {}) {
+void gram(const char* mode, detail::CoefficientOf<AView, CView> alpha, const AView& A,
+          detail::CoefficientOf<AView, CView> beta, const CView& C, const Options& options = {}) {
   oblong::gram(detail::default_instance<CView>("oblong::gram"), mode, alpha, A, beta, C, options);
 }
 
@@ -33,8 +34,8 @@ void gram(const char* mode, detail::Sum<AView, CView> alpha, const AView& A,
 /// i and j stand at index `mode`, counted from 0, and the sum runs over all other indices.
 /// X is a View of rank 2 to 8, or a DynRankView. Otherwise the rules of oblong::gram apply.
 template <class Space, class XView, class GView, detail::IfExecutionSpace<Space> = 0>
-void mode_gram(const Space& space, std::ptrdiff_t mode, detail::Sum<XView, GView> alpha,
-               const XView& X, detail::Sum<XView, GView> beta, const GView& G,
+void mode_gram(const Space& space, std::ptrdiff_t mode, detail::CoefficientOf<XView, GView> alpha,
+               const XView& X, detail::CoefficientOf<XView, GView> beta, const GView& G,
                const Options& options = {}) {
   static_assert(detail::may_have_rank<XView>(2, detail::most_rank),
                 "oblong: X must have a rank from 2 to 8");
@@ -48,8 +49,9 @@ void mode_gram(const Space& space, std::ptrdiff_t mode, detail::Sum<XView, GView
 
 /// The same, on the default instance of G's execution space.
 template <class XView, class GView>
-void mode_gram(std::ptrdiff_t mode, detail::Sum<XView, GView> alpha, const XView& X,
-               detail::Sum<XView, GView> beta, const GView& G, const Options& options = {}) {
+void mode_gram(std::ptrdiff_t mode, detail::CoefficientOf<XView, GView> alpha, const XView& X,
+               detail::CoefficientOf<XView, GView> beta, const GView& G,
+               const Options& options = {}) {
   oblong::mode_gram(detail::default_instance<GView>("oblong::mode_gram"), mode, alpha, X, beta, G,
                     options);
 }

@@ -16,8 +16,8 @@ namespace oblong {
 ///         Y is then unchanged.
 template <class Space, class XView, class UView, class YView, detail::IfExecutionSpace<Space> = 0>
 void mode_product(const Space& space, std::ptrdiff_t mode, const char* mode_u,
-                  detail::Sum<XView, UView, YView> alpha, const XView& X, const UView& U,
-                  detail::Sum<XView, UView, YView> beta, const YView& Y,
+                  detail::CoefficientOf<XView, UView, YView> alpha, const XView& X, const UView& U,
+                  detail::CoefficientOf<XView, UView, YView> beta, const YView& Y,
                   const Options& options = {}) {
   static_assert(detail::may_have_rank<XView>(2, detail::most_rank) &&
                     detail::may_have_rank<YView>(2, detail::most_rank),
@@ -36,9 +36,10 @@ void mode_product(const Space& space, std::ptrdiff_t mode, const char* mode_u,
 
 /// The same, on the default instance of Y's execution space.
 template <class XView, class UView, class YView>
-void mode_product(std::ptrdiff_t mode, const char* mode_u, detail::Sum<XView, UView, YView> alpha,
-                  const XView& X, const UView& U, detail::Sum<XView, UView, YView> beta,
-                  const YView& Y, const Options& options = {}) {
+void mode_product(std::ptrdiff_t mode, const char* mode_u,
+                  detail::CoefficientOf<XView, UView, YView> alpha, const XView& X, const UView& U,
+                  detail::CoefficientOf<XView, UView, YView> beta, const YView& Y,
+                  const Options& options = {}) {
   oblong::mode_product(detail::default_instance<YView>("oblong::mode_product"), mode, mode_u, alpha,
                        X, U, beta, Y, options);
 }

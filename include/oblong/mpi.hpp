@@ -18,8 +18,9 @@ namespace oblong::mpi {
 /// \throws oblong::Error on every rank if the call is bad on any. Every C is then unchanged.
 template <class Space, class AView, class BView, class CView, detail::IfExecutionSpace<Space> = 0>
 void gemm(MPI_Comm comm, const Space& space, const char* mode_a, const char* mode_b,
-          detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
-          detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
+          detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
+          detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
+          const Options& options = {}) {
   const detail::Call call = detail::make_call<Space>("oblong::mpi::gemm", mode_a, mode_b, A, B, C);
   detail::dispatch_over_ranks<detail::Operation::gemm, AView, BView, CView>(comm, &space, call,
                                                                             alpha, beta, options);
@@ -28,8 +29,9 @@ void gemm(MPI_Comm comm, const Space& space, const char* mode_a, const char* mod
 /// The same, on the default instance of C's execution space.
 template <class AView, class BView, class CView>
 void gemm(MPI_Comm comm, const char* mode_a, const char* mode_b,
-          detail::Sum<AView, BView, CView> alpha, const AView& A, const BView& B,
-          detail::Sum<AView, BView, CView> beta, const CView& C, const Options& options = {}) {
+          detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
+          detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
+          const Options& options = {}) {
   using Space = typename CView::execution_space;
   const detail::Call call = detail::make_call<Space>("oblong::mpi::gemm", mode_a, mode_b, A, B, C);
   detail::dispatch_over_ranks<detail::Operation::gemm, AView, BView, CView, Space>(
@@ -40,9 +42,9 @@ void gemm(MPI_Comm comm, const char* mode_a, const char* mode_b,
 ///
 /// P mirrors bit for bit. Otherwise the rules of oblong::mpi::gemm apply.
 template <class Space, class AView, class CView, detail::IfExecutionSpace<Space> = 0>
-void gram(MPI_Comm comm, const Space& space, const char* mode, detail::Sum<AView, CView> alpha,
-          const AView& A, detail::Sum<AView, CView> beta, const CView& C,
-          const Options& options = {}) {
+void gram(MPI_Comm comm, const Space& space, const char* mode,
+          detail::CoefficientOf<AView, CView> alpha, const AView& A,
+          detail::CoefficientOf<AView, CView> beta, const CView& C, const Options& options = {}) {
   const detail::Call call = detail::make_gram_call<Space>("oblong::mpi::gram", mode, A, C);
   detail::dispatch_over_ranks<detail::Operation::gram, AView, AView, CView>(comm, &space, call,
                                                                             alpha, beta, options);
@@ -50,15 +52,17 @@ void gram(MPI_Comm comm, const Space& space, const char* mode, detail::Sum<AView
 
 /// The same, on the default instance of C's execution space.
 template <class AView, class CView>
-void gram(MPI_Comm comm, const char* mode, detail::Sum<AView, CView> alpha, const AView& A,
-          detail::Sum<AView, CView> beta, const CView& C, const Options& options = {}) {
+void gram(MPI_Comm comm, const char* mode, detail::CoefficientOf<AView, CView> alpha,
+          const AView& A, detail::CoefficientOf<AView, CView> beta, const CView& C,
+          const Options& options = {}) {
   using Space = typename CView::execution_space;
   const detail::Call call = detail::make_gram_call<Space>("oblong::mpi::gram", mode, A, C);
   detail::dispatch_over_ranks<detail::Operation::gram, AView, AView, CView, Space>(
       comm, nullptr, call, alpha, beta, options);
 }
 
-/// Whether these calls hand a GPU's memory straight to MPI. Ask after MPI_Init.
+/// Whether MPI takes a GPU's memory, in which case these calls hand it their large messages there.
+/// Ask after MPI_Init.
 ///
 /// \throws oblong::Error if OBLONG_GPU_AWARE_MPI is set to anything but 0 or 1.
 bool is_gpu_aware();

@@ -14,8 +14,9 @@ namespace oblong {
 /// \throws oblong::Error on a bad mode, if V has too few columns or shares elements with itself,
 ///         or if Q shares any with the columns to be written. V is then unchanged.
 template <class Space, class VView, class QView, detail::IfExecutionSpace<Space> = 0>
-void multiply_in_place(const Space& space, const char* mode, detail::Sum<VView, QView> alpha,
-                       const VView& V, const QView& Q, const Options& options = {}) {
+void multiply_in_place(const Space& space, const char* mode,
+                       detail::CoefficientOf<VView, QView> alpha, const VView& V, const QView& Q,
+                       const Options& options = {}) {
   const detail::Call call =
       detail::make_call<Space>("oblong::multiply_in_place", "N", mode, V, Q, V, {"V", "Q", "V"});
   detail::dispatch<detail::Operation::in_place, VView, QView, VView>(space, call, alpha,
@@ -24,7 +25,7 @@ void multiply_in_place(const Space& space, const char* mode, detail::Sum<VView, 
 
 /// The same, on the default instance of V's execution space.
 template <class VView, class QView>
-void multiply_in_place(const char* mode, detail::Sum<VView, QView> alpha, const VView& V,
+void multiply_in_place(const char* mode, detail::CoefficientOf<VView, QView> alpha, const VView& V,
                        const QView& Q, const Options& options = {}) {
   oblong::multiply_in_place(detail::default_instance<VView>("oblong::multiply_in_place"), mode,
                             alpha, V, Q, options);

@@ -11,13 +11,15 @@ namespace oblong {
 /// The whole team calls it with the same arguments, outside any nested parallel loop. The Views may
 /// be global or in scratch. It takes no scratch and has no barrier: place one before it if the team
 /// wrote an operand, and one after it before the team reads C or overwrites A or B.
-/// Modes and extents are checked only without NDEBUG, and C must not overlap A or B.
+/// A View of rank 1 is one column. C must not overlap A or B. Modes, extents and the alpha and beta
+/// of an integer sum are checked only without NDEBUG.
 /// Otherwise the rules of oblong::gemm apply.
 template <class Member, class AView, class BView, class CView>
 KOKKOS_FORCEINLINE_FUNCTION void team_gemm(const Member& member, const char* mode_a,
                                            const char* mode_b,
-                                           detail::Sum<AView, BView, CView> alpha, const AView& A,
-                                           const BView& B, detail::Sum<AView, BView, CView> beta,
+                                           detail::CoefficientOf<AView, BView, CView> alpha,
+                                           const AView& A, const BView& B,
+                                           detail::CoefficientOf<AView, BView, CView> beta,
                                            const CView& C) {
   const auto product = detail::make_local_product(mode_a, mode_b, alpha, A, B, beta, C);
   if (!detail::multiply_on_tensor_cores(member, product)) detail::multiply_as_team(member, product);
@@ -26,8 +28,9 @@ KOKKOS_FORCEINLINE_FUNCTION void team_gemm(const Member& member, const char* mod
 /// The same on the calling thread alone, in a kernel or on the host.
 template <class AView, class BView, class CView>
 KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const char* mode_a, const char* mode_b,
-                                             detail::Sum<AView, BView, CView> alpha, const AView& A,
-                                             const BView& B, detail::Sum<AView, BView, CView> beta,
+                                             detail::CoefficientOf<AView, BView, CView> alpha,
+                                             const AView& A, const BView& B,
+                                             detail::CoefficientOf<AView, BView, CView> beta,
                                              const CView& C) {
   detail::multiply_alone(detail::make_local_product(mode_a, mode_b, alpha, A, B, beta, C));
 }

@@ -6,8 +6,15 @@
 #include <oblong/detail/views.hpp>
 #include <oblong/error.hpp>
 #include <oblong/options.hpp>
+#include <vector>
 
 namespace oblong {
+namespace detail {
+
+template <class Scalar>
+using BatchCoefficient = CoefficientFor<typename Common<Scalar>::Type>;
+
+}  // namespace detail
 
 /// Where the three matrices of one product lie. It does not keep them alive.
 template <class Scalar, class Space = Kokkos::DefaultExecutionSpace>
@@ -63,8 +70,10 @@ class VariableBatch {
             std::is_same_v<detail::ElementOf<OperandsView>, Operands<Scalar, Space>>,
         "oblong: a VariableBatch needs a rank-1 View of Operands of its scalar and space");
     detail::require_kokkos("oblong::VariableBatch");
-    const detail::Schedule schedule = detail::make_schedule(
-        mode_a, mode_b, on_host(operands), sizeof(Scalar), detail::has_generic_teams<Space, Sum>);
+    const std::vector<detail::ProductRef> products = on_host(operands);
+    const detail::Schedule schedule(mode_a, mode_b, products.data(), products.size(),
+                                    sizeof(Scalar), detail::has_generic_teams<Space, Sum>);
+    detail::check_variable_reach(Space(), products.data(), products.size());
     entries_ = on_device(schedule.entries);
     team_entries_ = on_device(schedule.team_entries);
     // A kernel's first launch may synchronise, so it is not left to batched_gemm.
@@ -78,8 +87,8 @@ class VariableBatch {
 
  private:
   template <class S, class X>
-  friend void batched_gemm(const X&, typename VariableBatch<S, X>::Sum, const VariableBatch<S, X>&,
-                           typename VariableBatch<S, X>::Sum, const Options&);
+  friend void batched_gemm(const X&, detail::BatchCoefficient<S>, const VariableBatch<S, X>&,
+                           detail::BatchCoefficient<S>, const Options&);
 
   template <class T>
   using List = Kokkos::View<T*, typename Space::memory_space>;
@@ -100,11 +109,17 @@ class VariableBatch {
   }
 
   template <class T>
-  static List<T> on_device(const std::vector<T>& items) {
+  static List<T> on_device(const detail::Span<T>& items) {
     List<T> list(Kokkos::view_alloc(Kokkos::WithoutInitializing, "oblong::VariableBatch"),
-                 items.size());
-    Kokkos::deep_copy(list, HostList<const T>(items.data(), items.size()));
+                 items.size);
+    Kokkos::deep_copy(list, HostList<const T>(items.data, items.size));
     return list;
+  }
+
+  void multiply(const Space& space, const detail::Coefficient<Sum>& alpha,
+                const detail::Coefficient<Sum>& beta) const {
+    detail::check_variable_call(space, detail::unfit_of(alpha, beta), entries_.data());
+    if (threads_ > 0) launch(space, alpha.value, beta.value);
   }
 
   void launch(const Space& space, Sum alpha, Sum beta) const {
@@ -122,25 +137,23 @@ class VariableBatch {
 /// Computes C = alpha * op(A) * op(B) + beta * C for every product of the batch, in one launch.
 /// The rules of oblong::gemm apply. No option changes it: it takes no workspace or tensor cores.
 template <class Scalar, class Space>
-void batched_gemm(const Space& space, typename VariableBatch<Scalar, Space>::Sum alpha,
-                  const VariableBatch<Scalar, Space>& batch,
-                  typename VariableBatch<Scalar, Space>::Sum beta, const Options& /*options*/) {
-  detail::require_kokkos("oblong::batched_gemm");
-  if (batch.threads_ > 0) batch.launch(space, alpha, beta);
+void batched_gemm(const Space& space, detail::BatchCoefficient<Scalar> alpha,
+                  const VariableBatch<Scalar, Space>& batch, detail::BatchCoefficient<Scalar> beta,
+                  const Options& /*options*/) {
+  batch.multiply(space, alpha, beta);
 }
 
 template <class Scalar, class Space>
-void batched_gemm(const Space& space, typename VariableBatch<Scalar, Space>::Sum alpha,
+void batched_gemm(const Space& space, detail::BatchCoefficient<Scalar> alpha,
                   const VariableBatch<Scalar, Space>& batch,
-                  typename VariableBatch<Scalar, Space>::Sum beta) {
+                  detail::BatchCoefficient<Scalar> beta) {
   oblong::batched_gemm(space, alpha, batch, beta, Options{});
 }
 
 /// The same, on the default instance of the batch's execution space.
 template <class Scalar, class Space>
-void batched_gemm(typename VariableBatch<Scalar, Space>::Sum alpha,
-                  const VariableBatch<Scalar, Space>& batch,
-                  typename VariableBatch<Scalar, Space>::Sum beta, const Options& options = {}) {
+void batched_gemm(detail::BatchCoefficient<Scalar> alpha, const VariableBatch<Scalar, Space>& batch,
+                  detail::BatchCoefficient<Scalar> beta, const Options& options = {}) {
   oblong::batched_gemm(detail::default_instance<Space>("oblong::batched_gemm"), alpha, batch, beta,
                        options);
 }

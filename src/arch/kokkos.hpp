@@ -3,7 +3,6 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
-#include <functional>
 #include <mutex>
 #include <oblong/detail/launch.hpp>
 #include <oblong/detail/scalars.hpp>
@@ -18,26 +17,6 @@ inline constexpr bool launches_return_early = !is_host<Space>;
 template <>
 inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
 #endif
-
-/// Whether launches are being recorded into a graph instead of run.
-template <class Space>
-bool is_captured(const Space& /*space*/) {
-  return false;
-}
-#ifdef KOKKOS_ENABLE_CUDA
-inline bool is_captured(const Kokkos::Cuda& space) {
-  auto capture = cudaStreamCaptureStatusNone;
-  cudaStreamIsCapturing(space.cuda_stream(), &capture);
-  return capture != cudaStreamCaptureStatusNone;
-}
-#endif
-
-/// Kokkos keeps its hooks without a lock.
-inline void at_finalize(const std::function<void()>& hook) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  Kokkos::push_finalize_hook(hook);
-}
 
 /// The threads that share a main loop's scratch; here, a whole team.
 template <class Member>
@@ -64,50 +43,66 @@ KOKKOS_FORCEINLINE_FUNCTION Scratch& team_scratch(const Member& member) {
 #endif
 }
 
-/// A team of one, for the calls that cannot launch: see must_run_on_calling_thread.
-struct CallingThread {
+/// A host's team: one thread, with scratch of the library's own. Kokkos's would be the very memory
+/// that a kernel of the user's has, if the call comes from inside it.
+struct HostTeam {
   int team;
   void* scratch;
 
   [[nodiscard]] KOKKOS_FUNCTION int league_rank() const { return team; }
   [[nodiscard]] KOKKOS_FUNCTION static int team_rank() { return 0; }
   KOKKOS_FUNCTION static void team_barrier() {}
-  [[nodiscard]] KOKKOS_FUNCTION const CallingThread& team_shmem() const { return *this; }
+  [[nodiscard]] KOKKOS_FUNCTION const HostTeam& team_shmem() const { return *this; }
   [[nodiscard]] KOKKOS_FUNCTION void* get_shmem(int /*bytes*/) const { return scratch; }
 };
 
 #if KOKKOS_VERSION < 40000
-// Before Kokkos 4, all threads that launch on Serial share one team scratch.
-inline std::mutex shared_scratch_mutex;
+// Before Kokkos 4, all threads that launch on Serial share its record of the team.
+inline std::mutex shared_team_mutex;
 #endif
 
-/// Queues `teams` teams of a kernel that names its `threads`, `teams_per_multiprocessor` and
-/// `Scratch`.
+template <class Policy, class Kernel>
+void launch_on_host(const char* label, const Policy& policy, const Kernel& kernel) {
+#if KOKKOS_VERSION < 40000
+  const std::lock_guard lock(shared_team_mutex);
+#endif
+  Kokkos::parallel_for(label, policy, kernel);
+}
+
+/// Queues `teams` teams of a kernel that names its `threads`, its `Scratch` and its `needs`. The
+/// planner goes by the same needs, so they must cover the other two.
 template <class Space, class Kernel>
 void launch_teams(const char* label, const Space& space, int teams, const Kernel& kernel) {
   constexpr int bytes = scratch_bytes<typename Kernel::Scratch>;
-  static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "more scratch than Kokkos grants");
+  static_assert(sizeof(typename Kernel::Scratch) <= Kernel::needs.scratch_bytes &&
+                Kernel::threads == (is_host<Space> ? 1 : Kernel::needs.threads));
+  static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "too much for a stack, or for Kokkos");
   if constexpr (is_host<Space>) {
-    if (must_run_on_calling_thread<Space>()) {
+    const auto run_team = [kernel](int team) {
       char scratch[bytes];
-      for (int team = 0; team < teams; ++team) kernel(CallingThread{team, scratch});
+      kernel(HostTeam{team, scratch});
+    };
+    if (must_run_on_calling_thread(space)) {
+      for (int team = 0; team < teams; ++team) run_team(team);
       return;
     }
-  }
-#if KOKKOS_VERSION < 40000
-  const std::lock_guard lock(shared_scratch_mutex);
-#endif
-  using Bounds = Kokkos::LaunchBounds<Kernel::threads, Kernel::teams_per_multiprocessor>;
-  Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
-  policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
-  // Without the hint, a kernel of 512 bytes with its policy launches through constant memory, which
-  // makes streams wait for each other.
-  if constexpr (is_host<Space> || sizeof(Kernel) <= 256) {
-    Kokkos::parallel_for(label, policy, kernel);
+    using Policy = Kokkos::TeamPolicy<Space>;
+    launch_on_host(
+        label, Policy(space, teams, 1),
+        [run_team](const typename Policy::member_type& team) { run_team(team.league_rank()); });
   } else {
-    namespace Hints = Kokkos::Experimental;
-    Kokkos::parallel_for(label, Hints::require(policy, Hints::WorkItemProperty::HintLightWeight),
-                         kernel);
+    using Bounds = BoundsFor<Space, Kernel::threads, Kernel::needs.teams>;
+    Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
+    policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
+    // Without the hint, a kernel of 512 bytes with its policy launches through constant memory,
+    // which makes streams wait for each other.
+    if constexpr (sizeof(Kernel) <= 256) {
+      Kokkos::parallel_for(label, policy, kernel);
+    } else {
+      namespace Hints = Kokkos::Experimental;
+      Kokkos::parallel_for(label, Hints::require(policy, Hints::WorkItemProperty::HintLightWeight),
+                           kernel);
+    }
   }
 }
 

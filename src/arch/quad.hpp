@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "arch/kokkos.hpp"
@@ -13,6 +14,23 @@ struct alignas(16) Quad {
   static constexpr int size = 16 / sizeof(Scalar);
   Scalar at[size];
 };
+
+/// Stands for what lies beyond an edge of C, where no result is stored. On a host it is a quiet
+/// NaN, since a zero times an infinity would raise FE_INVALID. A GPU has no such flag, and pads k
+/// with it.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION Scalar padding() {
+#ifdef OBLONG_COMPILING_FOR_GPU
+  return {};
+#else
+  constexpr auto nan = std::numeric_limits<RealOf<Scalar> >::quiet_NaN();
+  if constexpr (is_complex<Scalar>) {
+    return {nan, nan};
+  } else {
+    return nan;
+  }
+#endif
+}
 
 template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION bool is_quad_aligned(const Scalar* address) {

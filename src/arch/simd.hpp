@@ -63,23 +63,35 @@ OBLONG_SIMD_INLINE __m256i first_words(int words) {
 }
 #endif
 
-/// Touches only `count` values, and gives zeros for the others.
-template <class Real>
+/// What a load gives the lanes beyond an edge. Zeros are for lanes that are added to others. Lanes
+/// that are dropped take quiet NaNs, since a zero times an infinity would raise FE_INVALID.
+enum class Padding { zeros, nans };
+
+template <Padding Fill, class Real>
+OBLONG_SIMD_INLINE Vector<Real> padding() {
+  Vector<Real> values;
+  std::memset(&values, Fill == Padding::nans ? 0xff : 0, sizeof values);
+  return values;
+}
+
+/// Touches only `count` values.
+template <Padding Fill, class Real>
 OBLONG_SIMD_INLINE Vector<Real> load_first(const Real* from, int count) {
+  Vector<Real> values = padding<Fill, Real>();
   [[maybe_unused]] const int words = count * static_cast<int>(sizeof(Real) / 4);
 #ifdef __AVX512F__
   if constexpr (sizeof(Vector<Real>) == 64)
-    return (Vector<Real>)_mm512_maskz_loadu_ps((1U << words) - 1, from);
+    return (Vector<Real>)_mm512_mask_loadu_ps((__m512)values, (1U << words) - 1, from);
 #endif
 #ifdef __AVX2__
   if constexpr (sizeof(Vector<Real>) == 32) {
-    return (Vector<Real>)_mm256_maskload_ps(reinterpret_cast<const float*>(from),
-                                            first_words(words));
+    const __m256i mask = first_words(words);
+    const auto loaded = (__m256i)_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask);
+    return (Vector<Real>)(loaded | (~mask & (__m256i)values));
   }
 #endif
-  Vector<Real> values{};
   OBLONG_SIMD_UNROLL
-  for (int i = 0; i < lanes<Real>; ++i) values[i] = i < count ? from[i] : 0;
+  for (int i = 0; i < lanes<Real>; ++i) values[i] = i < count ? from[i] : values[i];
   return values;
 }
 

@@ -13,7 +13,7 @@ struct Blocked {
   using Loop = typename Size::Loop;
   using Scratch = typename Loop::Scratch;
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = Size::team.per_multiprocessor;
+  static constexpr Needs needs = fma_needs(Size::team, kind_of<typename Loop::Scalar>, false);
 
   Tiling<typename Loop::Scalar> tiling;
 

@@ -19,7 +19,8 @@ struct BlockedDmma {
     ScratchChunk<Scalar, N> stages[2][Depth];
   };
   static constexpr int threads = WarpCount * warp_size;
-  static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
+  static constexpr Needs needs =
+      dmma_needs({WarpCount, N, Depth, TeamsPerMultiprocessor}, kind_of<Scalar>, false);
 
   Tiling<Scalar> tiling;
 

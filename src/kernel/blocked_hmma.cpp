@@ -21,7 +21,7 @@ struct BlockedHmma {
     typename Recompute::Scratch recompute;
   };
   static constexpr int threads = warpgroup_size;
-  static constexpr int teams_per_multiprocessor = hmma_teams;
+  static constexpr Needs needs = hmma_needs;
 
   Tiling<Scalar> tiling;
 

@@ -30,7 +30,7 @@ class BlockedWgmma {
     bool tiny_b[most_tiles_per_team][4];  // by turn and staging warp
   };
   static constexpr int threads = 3 * warpgroup_size;
-  static constexpr int teams_per_multiprocessor = 1;
+  static constexpr Needs needs = wgmma_needs;
 
   explicit BlockedWgmma(const Tiling<Scalar>& tiling) : tiling_(tiling) {}
 

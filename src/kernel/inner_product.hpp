@@ -19,7 +19,7 @@ class InnerProduct {
  public:
   using Scratch = typename Loop::Scratch;
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
+  static constexpr Needs needs = strip_needs(Loop::dmma, threads, TeamsPerMultiprocessor);
 
   InnerProduct(const Tiling<Scalar>& tiling, const Plan& plan)
       : tiling_(tiling), length_(plan.tile.k), upper_only_(plan.upper_only) {

@@ -16,7 +16,7 @@ class InnerProductOfRuns {
  public:
   using Scratch = typename Loop::Scratch;
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
+  static constexpr Needs needs = strip_needs(Loop::dmma, threads, TeamsPerMultiprocessor);
 
   InnerProductOfRuns(const Problem<Scalar>& p, const Plan& plan)
       : problem_(p),

@@ -15,8 +15,6 @@ class SimdTeams {
   static constexpr int reals = is_complex<Scalar> ? 2 : 1;
 
  public:
-  using Scratch = SimdScratch;
-
   /// If k is longer than the plan's slices, each slice writes a matrix of C's batch of its own.
   SimdTeams(const Problem<Scalar>& problem, const Plan& plan)
       : tiling_(plan.swapped ? transposed(problem) : problem, plan.tile.m, plan.tile.n,
@@ -28,7 +26,7 @@ class SimdTeams {
     return static_cast<int>(ceil_div(tiling_.parts(), plan_.parts_per_team));
   }
 
-  void operator()(int team, Scratch& scratch) const {
+  void operator()(int team, SimdScratch& scratch) const {
     const int first = team * plan_.parts_per_team;
     const auto loop = static_cast<SimdLoop>(plan_.size);
     with_simd(plan_.simd, [&](auto vectors) {

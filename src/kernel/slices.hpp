@@ -93,8 +93,8 @@ struct AddManySlices {
   static constexpr int fewest_slices = 48;
   /// A wave of teams has up to 528 slices, which then take one round of loads.
   static constexpr int batch = sizeof(Scalar) > 8 ? 9 : 17;
-  static constexpr int threads = 256;
-  static constexpr int teams_per_multiprocessor = 4;
+  static constexpr Needs needs = add_slices_needs;
+  static constexpr int threads = needs.threads;
   struct Scratch {
     typename AddSlices<Scalar>::Wide sums[threads];
   };

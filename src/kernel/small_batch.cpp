@@ -62,7 +62,7 @@ template <class Scalar, int Size, bool Host>
 struct SmallBatch {
   static constexpr BatchTeam size = batch_teams[Size];
   static constexpr int threads = Host ? 1 : size.threads;
-  static constexpr int teams_per_multiprocessor = batch_occupancy(size, kind_of<Scalar>);
+  static constexpr Needs needs = batch_needs(Host, size, kind_of<Scalar>);
   using Loop = FmaSmallBatch<Scalar, size.rows, size.cols, size.threads, threads>;
   struct Scratch {
     alignas(128) Scalar cells[box_bytes(Host) / sizeof(Scalar)];

@@ -19,7 +19,7 @@ struct SmallK {
     typename Loop::SlabB panel[panel_k / Loop::tile_k];
   };
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = Size::team.per_multiprocessor;
+  static constexpr Needs needs = fma_needs(Size::team, kind_of<Scalar>, true);
 
   Tiling<Scalar> tiling;
 

@@ -27,7 +27,7 @@ class SmallKBf16 {
     typename Recompute::Scratch recompute;
   };
   static constexpr int threads = warpgroup_size;
-  static constexpr int teams_per_multiprocessor = Loop::teams_per_multiprocessor;
+  static constexpr Needs needs = bf16_panel_needs(N, K, Loop::teams_per_multiprocessor);
 
   explicit SmallKBf16(const Tiling<Scalar>& tiling) : tiling_(tiling) {}
 

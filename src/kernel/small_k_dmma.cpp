@@ -17,7 +17,8 @@ struct SmallKDmma {
     char panel[Chunks][N * dmma_chunk_bytes];
   };
   static constexpr int threads = WarpCount * warp_size;
-  static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
+  static constexpr Needs needs =
+      dmma_needs({WarpCount, N, Chunks, TeamsPerMultiprocessor}, kind_of<Scalar>, true);
   static constexpr int chunk_k = dmma_chunk_k<Scalar>;
   static constexpr int tile_m = WarpCount * fragment_rows<Scalar>;
 

@@ -21,7 +21,7 @@ class Triangle {
 
  public:
   static constexpr int threads = size.threads;
-  static constexpr int teams_per_multiprocessor = size.per_multiprocessor;
+  static constexpr Needs needs = triangle_needs(size);
   /// Two sums of each lane, for each warp that writes and each warp that adds.
   struct Scratch {
     Bundle<double, 2> pairs[warps][warps][warp_size];

@@ -20,7 +20,7 @@ class Update {
  public:
   using Scratch = typename Loop::Scratch;
   static constexpr int threads = Loop::threads;
-  static constexpr int teams_per_multiprocessor = TeamsPerMultiprocessor;
+  static constexpr Needs needs = strip_needs(Loop::dmma, threads, TeamsPerMultiprocessor);
 
   Update(const Tiling<Scalar>& tiling, const Plan& plan)
       : tiling_(tiling), length_(plan.tile.m), crew_(plan.crew) {

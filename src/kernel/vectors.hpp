@@ -19,8 +19,7 @@ class Vectors {
 
  public:
   static constexpr int threads = vector_teams[Size].threads;
-  static constexpr int teams_per_multiprocessor =
-      vector_occupancy(vector_teams[Size], kind_of<Scalar>);
+  static constexpr Needs needs = vector_needs(vector_teams[Size], kind_of<Scalar>);
   struct Scratch {
     Total<Scalar> sums[rows][threads + threads / 4];
   };

@@ -23,7 +23,8 @@ class FmaSums {
   /// One row of each lane's sums.
   using Exchange = Scalar[Turns][Lanes::down][N];
 
-  /// The slabs hold zeros from `k` on. `SkipsZeros` is for a k that often ends early.
+  /// The slabs hold padding from `k` on, which only a GPU, where it is zeros, may multiply.
+  /// `SkipsZeros` is for a k that often ends early.
   template <bool SkipsZeros = false>
   KOKKOS_FORCEINLINE_FUNCTION void add_product(const SlabA& a, const SlabB& b, int k,
                                                const Block<Scalar>& c, int rank) {

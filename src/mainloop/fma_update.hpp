@@ -49,6 +49,8 @@ class FmaUpdate {
       OBLONG_UNROLL
       for (int i = 0; i < 8; ++i) {
         if (col + i / 4 >= part_.c.cols) break;
+        // Stale scratch could raise a floating-point exception on a host.
+        if (Threads == 1 && row + i % 4 * quarter >= rows) continue;
         finish_element(c.at(col + i / 4, row + i % 4 * quarter), part_.c.alpha, sums[i],
                        part_.c.beta);
       }

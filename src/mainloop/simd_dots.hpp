@@ -71,12 +71,12 @@ class Dots {
       OBLONG_SIMD_UNROLL
       for (int j = 0; j < Cols; ++j) {
         const Real* from = b + j * job.b.line_stride;
-        columns[j] = Whole ? load(from) : load_first(from, reals);
+        columns[j] = Whole ? load(from) : load_first<Padding::zeros>(from, reals);
       }
       OBLONG_SIMD_UNROLL
       for (int i = 0; i < Rows; ++i) {
         const Real* from = a[i / 4] + i % 4 * job.a.line_stride;
-        Vector<Real> row = Whole ? load(from) : load_first(from, reals);
+        Vector<Real> row = Whole ? load(from) : load_first<Padding::zeros>(from, reals);
         OBLONG_SIMD_UNROLL
         for (int part = 0; part < Parts; ++part) {
           if (part == 1) row = shuffled<SwapParts>(row, row);
@@ -144,7 +144,6 @@ class Dots {
     Output<Real> c = part_.c;
     c.data += row * c.row_stride;
     Vector<Real> sums[widest_dots / side];
-    sums[(part_.cols - 1) / side] = Vector<Real>{};
     copy_elements<Parts>(totals, rows * Parts, reinterpret_cast<Real*>(sums), Parts, part_.cols);
     epilogue_.finish(c, 1, part_.cols, sums);
   }

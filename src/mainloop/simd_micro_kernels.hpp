@@ -93,7 +93,8 @@ class MicroKernels {
       OBLONG_SIMD_UNROLL
       for (int j = 0; j < Across; ++j) {
         const bool cut = has_masks && !packed && j == Across - 1;
-        columns[j] = cut ? load_first(b + j * lanes<Real>, last) : load(b + j * lanes<Real>);
+        columns[j] =
+            cut ? load_first<Padding::nans>(b + j * lanes<Real>, last) : load(b + j * lanes<Real>);
         if (packed && j * sizes.vector_bytes % cache_line == 0)
           prefetch_near(b + j * lanes<Real>, 1536);
       }

@@ -1,81 +1,59 @@
 // The memory that an MPI call's message lies in.
 #pragma once
 
-#include <new>
+#include <algorithm>
 #include <oblong/mpi.hpp>
 #include <optional>
+#include <string>
 
+#include "arch/devices.hpp"
 #include "mpi/blocks.hpp"
+#include "mpi/gpu_aware.hpp"
 #include "problem/refuse.hpp"
 #include "runtime/pooled_buffer.hpp"
 
 namespace oblong::detail {
 
-/// What differs between execution spaces.
-template <class Space>
-struct MessageMemory {
-  using Device = typename Space::memory_space;
-  static int select_device(const Space& /*space*/) { return 0; }
-};
-
-#ifdef KOKKOS_ENABLE_CUDA
-template <>
-struct MessageMemory<Kokkos::Cuda> {
-  /// Kokkos may take its memory from a stream-ordered pool, which some MPIs cannot share.
-  struct Device {
-    static void* allocate(const char* /*label*/, std::size_t bytes) {
-      void* data = nullptr;
-      if (cudaMalloc(&data, bytes) == cudaSuccess) return data;
-      cudaGetLastError();  // reported as an oblong::Error, so it must not surface again in Kokkos
-      throw std::bad_alloc();
-    }
-    static void deallocate(const char* /*label*/, void* data, std::size_t /*bytes*/) {
-      cudaFree(data);
-    }
-  };
-
-  static int select_device(const Kokkos::Cuda& space) {
-    cudaSetDevice(space.cuda_device());
-    return space.cuda_device();
-  }
-};
-#endif
-
-/// Host memory that the execution space reaches too.
-#if KOKKOS_VERSION >= 40000
-template <class Space>
-using SharedWithHost =
-    std::conditional_t<is_host<Space>, Kokkos::HostSpace, Kokkos::SharedHostPinnedSpace>;
-#else
-template <class Space>
-using SharedWithHost = Kokkos::HostSpace;
-#endif
+inline std::size_t message_bytes(const Call& call, const MessageBlock& block) {
+  return static_cast<std::size_t>(block.size()) * call.sum_bytes;
+}
 
 template <class Space>
 class MessageBuffers {
  public:
   /// \throws oblong::Error if no kernel can be launched on them.
-  MessageBuffers(const Space& space, const Call& call) {
+  MessageBuffers(const Space& space, const Call& call, const MessageBlock& first) : call_(call) {
     if (is_captured(space)) refuse(call, "an MPI call cannot be captured");
-    const bool direct = is_host<Space> || mpi::is_gpu_aware();
-    product = host_.emplace().data();
-    if (product == nullptr) refuse(call, "no host memory for the message");
-    failures = static_cast<char*>(product) + most_message_bytes;
-    message = product;
-    if constexpr (!is_host<Space>) {
-      product = device_.emplace(MessageMemory<Space>::select_device(space)).data();
-      if (product == nullptr) refuse(call, "no device memory for the message");
+    std::size_t bytes = most_message_bytes;
+    if constexpr (is_host<Space>) {
+      // No block is larger than the first, though it may have three planes.
+      bytes = std::min(bytes, message_bytes(call, {0, 0, first.rows, first.cols, 3}));
+    } else {
+      least_direct_ = least_direct_bytes();
     }
-    if (direct) message = product;
+    const auto take = [&](std::optional<PooledBuffer>& buffer, Use use, std::size_t size) {
+      if (buffer.emplace(space, use, size).data() != nullptr) return buffer->data();
+      refuse(call, std::string(use == Use::message ? "no device" : "no host") + " memory for " +
+                       std::to_string(size) + " bytes of message");
+    };
+    product = take(host_, Use::staged_message, bytes + widest_sum);
+    failures = static_cast<char*>(product) + bytes;
+    if constexpr (!is_host<Space>) product = take(device_, Use::message, bytes);
+  }
+
+  /// What MPI is handed. It follows from the message's size, and so is alike on all ranks.
+  [[nodiscard]] void* message(const MessageBlock& block) const {
+    return message_bytes(call_, block) >= least_direct_ ? product : host_->data();
   }
 
   /// As in MessageJob.
-  void *product, *message, *failures;
+  void *product, *failures;
 
  private:
   static constexpr std::size_t widest_sum = sizeof(std::complex<long double>);
-  std::optional<PooledBuffer<SharedWithHost<Space>, most_message_bytes + widest_sum>> host_;
-  std::optional<PooledBuffer<typename MessageMemory<Space>::Device, most_message_bytes>> device_;
+  const Call& call_;
+  std::size_t least_direct_ = 0;
+  std::optional<PooledBuffer> host_, device_;
 };
 
 }  // namespace oblong::detail

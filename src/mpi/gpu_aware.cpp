@@ -1,5 +1,9 @@
 // Whether MPI takes a GPU's memory. The standard has no way to ask, so each library has its own.
+#include "mpi/gpu_aware.hpp"
+
+#include <charconv>
 #include <cstdlib>
+#include <limits>
 #include <oblong/mpi.hpp>
 #include <string>
 
@@ -43,3 +47,17 @@ bool is_gpu_aware() {
 }
 
 }  // namespace oblong::mpi
+
+std::size_t oblong::detail::least_direct_bytes() {
+  // Below this, what an MPI spends on any device buffer outweighs the trip to the host and back.
+  std::size_t bytes = std::size_t{1} << 20;
+  if (const std::string setting = mpi::variable("OBLONG_MPI_DIRECT_BYTES"); !setting.empty()) {
+    const char* end = setting.data() + setting.size();
+    const auto [stop, error] = std::from_chars(setting.data(), end, bytes);
+    if (error != std::errc() || stop != end) {
+      throw Error("oblong::mpi: OBLONG_MPI_DIRECT_BYTES is \"" + setting +
+                  "\", not a whole number of bytes.");
+    }
+  }
+  return mpi::is_gpu_aware() ? bytes : std::numeric_limits<std::size_t>::max();
+}

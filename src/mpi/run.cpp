@@ -7,8 +7,9 @@
 #include "arch/spaces.hpp"
 #include "mpi/buffers.hpp"
 #include "mpi/communicator.hpp"
-#include "problem/checks.hpp"
+#include "mpi/failure_message.hpp"
 #include "problem/lower.hpp"
+#include "runtime/reach.hpp"
 #include "runtime/workspace.hpp"
 
 namespace oblong::detail {
@@ -51,19 +52,19 @@ std::vector<Agreed> what_must_agree(const Call& call, const ErasedScalars& scala
 template <class Space>
 void check_workspace_ahead(const Space& space, const Call& call, const Options& options,
                            bool several_blocks) {
-  if (options.workspace != nullptr || options.workspace_bytes != 0) {
+  if (has_own_workspace(options)) {
     const std::size_t bytes = several_blocks ? max_workspace_bytes : options.workspace_bytes;
-    check_workspace(call, options, static_cast<Index>(std::min(bytes, max_workspace_bytes)));
-    if (!can_reach(space, options.workspace))
-      refuse(call, "the execution space cannot reach the workspace");
-  } else if (several_blocks && Workspace<Space>(space, max_workspace_bytes).data() == nullptr) {
-    refuse(call, "no memory for workspace");
+    check_own_workspace(space, call, options,
+                        static_cast<Index>(std::min(bytes, max_workspace_bytes)));
+  } else if (several_blocks) {
+    const Workspace<Space> largest(space, max_workspace_bytes);
+    if (largest.data() == nullptr) refuse(call, largest.shortage());
   }
 }
 
 template <class Space>
 void wait_for(const Space& space) {
-  if (!must_run_on_calling_thread<Space>()) space.fence();
+  if (!must_run_on_calling_thread(space)) space.fence();
 }
 
 }  // namespace
@@ -82,27 +83,28 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
   const auto add_over_ranks = [&](void* message) {
     ranks.add(message, block->size() * scalars.parts, scalars.real);
   };
+  std::optional<Space> default_instance;
+  std::optional<MessageBuffers<Space>> buffers;
   const auto fail_without_kernels = [&](const std::string& cause) {
-    const std::size_t bytes = static_cast<std::size_t>(block->size()) * call.sum_bytes;
-    std::vector<std::complex<long double>> message(bytes / sizeof(std::complex<long double>) + 1);
-    kernels.count_one(reinterpret_cast<char*>(message.data()) + block->failures() * call.sum_bytes);
-    add_over_ranks(message.data());
+    buffers.reset();
+    const Space* running = Kokkos::is_initialized() ? instance : nullptr;
+    add_over_ranks(FailureMessage<Space>(running, call, *block, kernels).data());
     ranks.throw_on_all(cause);
   };
 
-  std::optional<Space> default_instance;
-  std::optional<MessageBuffers<Space>> buffers;
   std::string error = error_of([&] {
     require_kokkos(call.name);
     if (instance == nullptr) instance = &default_instance.emplace();
-    buffers.emplace(*instance, call);
   });
+  const DriverScope<Space> scope(error.empty() ? instance : nullptr);
+  if (error.empty()) error = error_of([&] { buffers.emplace(*instance, call, *block); });
   if (!error.empty()) fail_without_kernels(error);
 
   const Space& space = *instance;
   Lowered whole{};
   error = error_of([&] {
     whole = lower(call, scalars.alpha != 0.0L).product;
+    check_reach(space, call, whole.shape);
     check_workspace_ahead(space, call, options, blocks.after(*block).has_value());
   });
   const bool has_terms = whole.shape.k > 0 && !is_empty(whole.shape);
@@ -116,7 +118,7 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
     const MessageJob job{*block,
                          whole.c,
                          buffers->product,
-                         buffers->message,
+                         buffers->message(*block),
                          buffers->failures,
                          failed,
                          !failed && has_terms,

@@ -68,7 +68,7 @@ double modelled_nanoseconds(const Plan& plan, const BatchTeam& team, const Reque
   const double issuing =
       teams * issue * (team.threads / 32.0 * moving + turns(squares, 32) * summing);
   const double loads = 1 + (chunks - 1) * later_load * (plan.stages > 2 ? third_stage : 1);
-  const int occupancy = batch_occupancy(team, request.scalar);
+  const int occupancy = resident_teams(plan.needs, device.limits);
   const double waiting =
       std::max(1.0, teams / occupancy) * (start + first_load * loads + wait * (moving + summing));
 

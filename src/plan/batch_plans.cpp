@@ -24,6 +24,7 @@ class Lister {
     blank_.variant = Variant::small_batch;
     blank_.engine = device.hardware == Hardware::host ? Engine::host_fma : Engine::gpu_fma;
     blank_.size = size;
+    blank_.needs = batch_needs(device.hardware == Hardware::host, team_, request.scalar);
     blank_.slice_k = static_cast<int>(request.shape.k);
     blank_.a_order = {request.a_along_k, request.a_along_batch, request.a_shared};
     blank_.b_order = {request.b_along_k, request.b_along_batch, request.b_shared};
@@ -33,6 +34,7 @@ class Lister {
   // As many whole matrices as the threads take and, where the batch is the fastest index, also more
   // of them in smaller blocks.
   void list() const {
+    if (resident_teams(blank_.needs, device_.limits) == 0) return;
     const auto& [m, n, k, batch] = request_.shape;
     const Index squares = ceil_div(m, team_.rows) * ceil_div(n, team_.cols);
     const auto whole = static_cast<int>(std::clamp<Index>(team_.threads / squares, 1, batch));

@@ -21,12 +21,13 @@ constexpr int batch_sizes(bool host, ScalarKind scalar) {
   return host || is_complex_kind(scalar) ? 1 : std::size(batch_teams);
 }
 
-constexpr int batch_occupancy(const BatchTeam& team, ScalarKind scalar) {
-  return is_complex_kind(scalar) ? (team.per_multiprocessor + 1) / 2 : team.per_multiprocessor;
-}
-
-/// Serial grants less scratch than CUDA.
+/// A host's teams have less scratch than CUDA's.
 constexpr int box_bytes(bool host) { return host ? 32000 : 40000; }
+
+constexpr Needs batch_needs(bool host, const BatchTeam& team, ScalarKind scalar) {
+  return {team.threads, box_bytes(host),
+          is_complex_kind(scalar) ? (team.per_multiprocessor + 1) / 2 : team.per_multiprocessor};
+}
 
 /// A float sum adds up chunks of this depth at most, and this many terms in all.
 inline constexpr int deepest_chunk = 64, deepest_small_batch = 1024;

@@ -80,7 +80,7 @@ Explanation describe(const Lowered& lowered, const Plan& plan, const Device& dev
   result.reason = reason_for(shape, plan);
   result.device = device.name;
   result.tensor_cores = uses_tensor_cores(plan.engine);
-  if (result.tensor_cores) result.path = device.hardware == Hardware::hopper ? "Hopper" : "Ampere";
+  if (result.tensor_cores) result.path = takes_wgmma(device.hardware) ? "Hopper" : "Ampere";
   result.vectors = simd_sizes[static_cast<int>(plan.simd)].name;
   result.m = lowered.transposed ? shape.n : shape.m;
   result.n = lowered.transposed ? shape.m : shape.n;

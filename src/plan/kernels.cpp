@@ -51,14 +51,14 @@ void add_fma(Kernels& kernels, bool host, ScalarKind scalar) {
       const Tile tile{team.tile.m, team.tile.n, streamed ? team.panel_k : team.tile.k};
       if (tile.k == 0) continue;
       kernels.push_back({streamed ? Variant::small_k : Variant::blocked, engine, tile, size,
-                         team.per_multiprocessor,
+                         fma_needs(team, scalar, streamed),
                          (host ? host_fma_costs : gpu_fma_costs)(streamed, team, scalar)});
     }
   }
 }
 
 void add_bf16(Kernels& kernels, Hardware hardware, ScalarKind scalar) {
-  const bool hopper = hardware == Hardware::hopper;
+  const bool hopper = takes_wgmma(hardware);
   const Engine engine = hopper ? Engine::wgmma : Engine::hmma;
   int size = 0;
   for (const Tile& real : bf16_panels) {
@@ -66,15 +66,15 @@ void add_bf16(Kernels& kernels, Hardware hardware, ScalarKind scalar) {
     Costs costs = costs_at(hopper ? 453 : 280, panel, scalar);
     costs.tile = 151;
     costs.start = 7240;
-    kernels.push_back(
-        {Variant::small_k, engine, panel, size++, hopper ? wgmma_panel_teams : hmma_teams, costs});
+    const Needs needs = bf16_panel_needs(real.n, real.k, hopper ? wgmma_panel_teams : hmma_teams);
+    kernels.push_back({Variant::small_k, engine, panel, size++, needs, costs});
   }
   const Tile tile = tile_for(scalar, hopper ? wgmma_tile : hmma_tile);
   Costs costs = costs_at(hopper ? 396 : 264, tile, scalar);
   costs.tile = hopper ? 1450 : 900;
   costs.start = 583;
   if (!hopper) costs.alone = 1.4;
-  kernels.push_back({Variant::blocked, engine, tile, 0, hopper ? 1 : hmma_teams, costs});
+  kernels.push_back({Variant::blocked, engine, tile, 0, hopper ? wgmma_needs : hmma_needs, costs});
 }
 
 Costs dmma_costs(Hardware hardware, bool streamed, const DmmaTeam& team, ScalarKind scalar) {
@@ -117,16 +117,17 @@ void add_dmma(Kernels& kernels, Hardware hardware, Variant variant, const DmmaTe
   for (int size = 0; size < static_cast<int>(Sizes); ++size) {
     const DmmaTeam& team = teams[size];
     if (!dmma_takes(scalar, team)) continue;
+    const bool streamed = variant == Variant::small_k;
     kernels.push_back({variant, Engine::dmma, dmma_tile(scalar, team), size,
-                       team.per_multiprocessor,
-                       dmma_costs(hardware, variant == Variant::small_k, team, scalar)});
+                       dmma_needs(team, scalar, streamed),
+                       dmma_costs(hardware, streamed, team, scalar)});
   }
 }
 
 Kernels list(Hardware hardware, ScalarKind scalar) {
   Kernels kernels;
-  if (hardware >= Hardware::bf16 && is_single_kind(scalar)) add_bf16(kernels, hardware, scalar);
-  if (hardware >= Hardware::ampere) {
+  if (takes_bf16(hardware) && is_single_kind(scalar)) add_bf16(kernels, hardware, scalar);
+  if (takes_dmma(hardware)) {
     add_dmma(kernels, hardware, Variant::small_k, dmma_panel_teams, scalar);
     add_dmma(kernels, hardware, Variant::blocked, dmma_teams, scalar);
   } else {

@@ -31,7 +31,7 @@ struct Kernel {
   /// A small-k kernel takes no product deeper than its tile.
   Tile tile;
   int size;
-  int teams_per_multiprocessor;
+  Needs needs;
   Costs costs;
 };
 

@@ -59,7 +59,7 @@ double modelled_nanoseconds(const Plan& plan, const Kernel& kernel, const Reques
   };
   const Index each = ceil_div(ceil_div(down, plan.tiles_per_panel) * across * batch * plan.slices,
                               device.multiprocessors);
-  const int together = kernel.teams_per_multiprocessor;
+  const int together = resident_teams(kernel.needs, device.limits);
   const double waves = real(each / together) * wave(together) + wave(each % together);
 
   const double memory = (input_elements(request) / real(plan.passes) + output_elements(request)) *

@@ -36,8 +36,9 @@ class Sizer {
         device_(device),
         slice_bytes_(slice_bytes(request)),
         blank_{kernel.variant, kernel.engine, kernel.tile, kernel.size, swapped},
-        wave_(Index{kernel.teams_per_multiprocessor} * device.multiprocessors) {
+        wave_(Index{resident_teams(kernel.needs, device.limits)} * device.multiprocessors) {
     blank_.upper_only = request.upper_only;
+    blank_.needs = kernel.needs;
     row_tiles_ = ceil_div(request_.shape.m, kernel.tile.m);
     if (kernel.variant == Variant::small_k && splits_into_bf16(kernel.engine) &&
         request.scalar == ScalarKind::float32 && !request.c_aligned) {
@@ -55,7 +56,7 @@ class Sizer {
       plan.nanoseconds = modelled_nanoseconds(plan, kernel_, request_, device_);
       use(plan);
     };
-    if (tiles_ > most_teams || least_nanoseconds() >= to_beat) return;
+    if (wave_ == 0 || tiles_ > most_teams || least_nanoseconds() >= to_beat) return;
     // One of half the width does the same with less.
     const bool too_wide = kernel_.engine == Engine::dmma && kernel_.tile.n > 32 &&
                           kernel_.tile.n >= 2 * request_.shape.n;
@@ -137,7 +138,7 @@ class Sizer {
   const Device& device_;
   Index slice_bytes_;
   Plan blank_;
-  Index wave_;  // teams that run at once
+  Index wave_;  // teams that run at once, or 0 if the device cannot launch the kernel
   Index row_tiles_ = 0, col_tiles_ = 0, tiles_ = 0;
 };
 

@@ -36,8 +36,14 @@ constexpr bool uses_tensor_cores(Engine engine) {
   return engine == Engine::dmma || splits_into_bf16(engine);
 }
 
-/// The kernels that a device takes. `bf16` is Ampere's without those on FP64 tensor cores.
-enum class Hardware { host, gpu, bf16, ampere, hopper };
+/// The kernels that a device takes. The two `bf16` lack those on FP64 tensor cores.
+enum class Hardware { host, gpu, ampere_bf16, ampere, hopper_bf16, hopper };
+
+constexpr bool takes_bf16(Hardware hardware) { return hardware > Hardware::gpu; }
+constexpr bool takes_wgmma(Hardware hardware) { return hardware >= Hardware::hopper_bf16; }
+constexpr bool takes_dmma(Hardware hardware) {
+  return hardware == Hardware::ampere || hardware == Hardware::hopper;
+}
 
 struct Device {
   const char* name;
@@ -47,6 +53,7 @@ struct Device {
   /// A host's widest vectors, and the threads that share its teams.
   Simd simd = Simd::none;
   int threads = 1;
+  Limits limits = {};
 };
 
 /// A host is planned as this many processors whatever it has, so that the order of sums, and with
@@ -148,11 +155,14 @@ struct Plan {
   int slice_k = 0;
   Index passes = 1;
   Index workspace_bytes = 0;
+  /// Of the kernel that multiplies.
+  Needs needs = {};
   /// By the planner's model, to rank plans.
   double nanoseconds = 0;
 };
 
-/// Empty if the tiles outnumber a league, or if no kernel can work in place on the product.
+/// Empty if the tiles outnumber a league, if the device can launch no kernel that takes the
+/// product, or if none can work in place on it.
 std::optional<Plan> make_plan(const Request& request, const Device& device);
 
 /// Every plan that make_plan chooses among, for a product that has terms.

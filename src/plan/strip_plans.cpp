@@ -66,8 +66,10 @@ class Lister {
       plan.one_input = (blank_.in_runs ? request_.upper_only : request_.one_input) &&
                        plan.tile.m == m && plan.tile.n == n;
       plan.tile.k = strip_length(dmma_, cells_, plan.tile.m, plan.one_input ? 0 : plan.tile.n);
-      StripTeam team = teams[size];
-      if (!dmma_) team.per_multiprocessor = fma_inner_occupancy(team, request_.scalar);
+      const StripTeam& team = teams[size];
+      plan.needs =
+          strip_needs(dmma_, team.threads,
+                      dmma_ ? team.per_multiprocessor : fma_inner_occupancy(team, request_.scalar));
       list_slices(plan, team);
     }
   }
@@ -85,6 +87,7 @@ class Lister {
     plan.size = first_triangle + size;
     plan.tile = {static_cast<int>(m), static_cast<int>(n), triangle_step};
     plan.one_input = plan.in_runs = true;
+    plan.needs = triangle_needs(triangle_teams[size]);
     const Index most_slices =
         std::clamp<Index>(request_.most_workspace / slice_bytes_, 1, device_.multiprocessors);
     for (const Index slices : {Index{1}, std::min(most_slices, ceil_div(steps, 16))}) {
@@ -101,8 +104,8 @@ class Lister {
     Plan plan = blank_;
     plan.variant = Variant::vectors;
     plan.size = n > 1 ? 1 : 0;
-    StripTeam team = vector_teams[plan.size];
-    team.per_multiprocessor = vector_occupancy(team, request_.scalar);
+    const StripTeam& team = vector_teams[plan.size];
+    plan.needs = vector_needs(team, request_.scalar);
     // So many threads read neighbours in memory.
     for (const int together : {16, 32, 64}) {
       plan.crew = request_.a_along_k ? together : team.threads / together;
@@ -123,6 +126,7 @@ class Lister {
     plan.size = size;
     plan.tile = {static_cast<int>(round_up(even_width(m, longest), dmma_ ? 16 : 8)), width, depth};
     plan.slice_k = depth;
+    plan.needs = strip_needs(dmma_, team.threads, team.per_multiprocessor);
     const Index strips = ceil_div(m, plan.tile.m);
     for (int each = 1; each <= 8 && each < 2 * strips; each *= 2) {
       // Where C runs across the strips, it is the teams side by side that share sectors.
@@ -137,7 +141,7 @@ class Lister {
   void list_slices(Plan plan, const StripTeam& team) const {
     const auto& [m, n, k, batch] = request_.shape;
     const Index tiles = ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * batch;
-    const Index wave = Index{team.per_multiprocessor} * device_.multiprocessors;
+    const Index wave = Index{resident_teams(plan.needs, device_.limits)} * device_.multiprocessors;
     const Index most_slices =
         std::clamp<Index>(request_.most_workspace / slice_bytes_, 1, ceil_div(k, 16));
     Index tried = 0;
@@ -156,8 +160,9 @@ class Lister {
     }
   }
 
-  void offer(Plan plan, const StripTeam& team, Index teams) const {
-    if (teams > most_teams) return;
+  void offer(Plan plan, StripTeam team, Index teams) const {
+    team.per_multiprocessor = resident_teams(plan.needs, device_.limits);
+    if (team.per_multiprocessor == 0 || teams > most_teams) return;
     plan.teams = static_cast<int>(teams);
     plan.nanoseconds = modelled_nanoseconds(plan, team, request_, device_);
     plans_.push_back(plan);
@@ -182,7 +187,7 @@ std::vector<Plan> strip_plans(const Request& request, const Device& device, Hard
     const Lister portable(request, device, engine, swapped, plans);
     const bool few = std::min(request.shape.m, request.shape.n) <= 2;
     if (hardware != Hardware::host && (few || exhaustive)) portable.list_vectors();
-    if (hardware >= Hardware::ampere) {
+    if (takes_dmma(hardware)) {
       const Lister dmma(request, device, Engine::dmma, swapped, plans);
       dmma.list_updates(dmma_update_teams);
       dmma.list_inner_products(dmma_inner_teams);

@@ -33,6 +33,10 @@ inline constexpr StripTeam triangle_teams[] = {{256, 1, 48}, {256, 1, 64}};
 inline constexpr int first_triangle = std::size(dmma_inner_teams);
 /// The values of k that such a warp takes at a time.
 inline constexpr int triangle_step = 8;
+/// Each warp hands each warp two sums of each lane.
+constexpr Needs triangle_needs(const StripTeam& team) {
+  return {team.threads, team.threads * (team.threads / 32) * 16, team.per_multiprocessor};
+}
 
 /// The variant for one or two vectors has no strips, but is split as an inner product is.
 /// The size is the columns of C that a team takes, and a thread sums `vector_rows` of each.
@@ -40,12 +44,19 @@ inline constexpr StripTeam vector_teams[] = {{256, 4, 1}, {256, 4, 2}};
 inline constexpr int vector_rows = 4;
 /// The values of k that a thread loads at once.
 constexpr int vector_depth(int scalar_bytes) { return 16 / scalar_bytes; }
-constexpr int vector_occupancy(const StripTeam& team, ScalarKind scalar) {
-  return team.per_multiprocessor - (is_complex_kind(scalar) && team.size > 1 ? 1 : 0);
+/// Scratch holds the threads' totals in double precision, with a quarter more as padding.
+constexpr Needs vector_needs(const StripTeam& team, ScalarKind scalar) {
+  const bool complex = is_complex_kind(scalar);
+  return {team.threads, vector_rows * team.threads / 4 * 5 * (complex ? 16 : 8),
+          team.per_multiprocessor - (complex && team.size > 1 ? 1 : 0)};
 }
 
-/// Serial grants less scratch than CUDA.
+/// The portable kernels also run on a host, whose teams have less scratch.
 constexpr int strip_bytes(bool dmma) { return dmma ? 38400 : 32000; }
+
+constexpr Needs strip_needs(bool dmma, int threads, int teams) {
+  return {threads, strip_bytes(dmma), teams};
+}
 
 /// The most columns that a team updates.
 constexpr int widest_update(bool dmma, ScalarKind scalar) {

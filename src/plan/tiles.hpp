@@ -4,6 +4,8 @@
 #include <oblong/detail/problem.hpp>
 #include <oblong/detail/scalar_kind.hpp>
 
+#include "plan/limits.hpp"
+
 namespace oblong::detail {
 
 struct Tile {
@@ -20,10 +22,10 @@ struct FmaTeam {
   int panel_k;
 };
 
-inline constexpr int fma_sizes = 4;
+inline constexpr int fma_sizes = 4, fma_lanes = 128;
 
 /// For a large C, a narrow one, and two small ones. The last three have some 16 KiB under way at a
-/// time. Serial has less scratch than a GPU.
+/// time. A host has less scratch than a GPU.
 constexpr FmaTeam fma_team(bool host, ScalarKind scalar, int size) {
   const int line = 128 / bytes_of(scalar);
   // A third team leaves too few registers for the others.
@@ -33,6 +35,13 @@ constexpr FmaTeam fma_team(bool host, ScalarKind scalar, int size) {
   if (size == 3) return {{16, 16, 4 * line}, 16, teams, 0};
   if (!host && scalar == ScalarKind::float32) return {{64, 128, 16}, 1, teams, 2 * line};
   return {{64, 64, line}, 1, teams, 2 * line};
+}
+
+/// `streamed` is for the small-k kernel. Each value of k of an operand has 16 bytes of padding.
+constexpr Needs fma_needs(const FmaTeam& team, ScalarKind scalar, bool streamed) {
+  const int a = team.tile.k * (team.tile.m * bytes_of(scalar) + 16);
+  const int b = (streamed ? team.panel_k : team.tile.k) * (team.tile.n * bytes_of(scalar) + 16);
+  return {fma_lanes, a + b, team.per_multiprocessor};
 }
 
 /// Whether a portable kernel stores as well down C's memory as across it.
@@ -53,6 +62,14 @@ inline constexpr int wgmma_panel_teams = 3;  // on a multiprocessor
 // Ampere's instruction needs B in registers too, which leaves them room for one warpgroup less.
 inline constexpr int hmma_teams = 2;
 inline constexpr Tile hmma_tile{64, 128, 32};
+
+/// Of so many columns and values of k of B, as three BF16 pieces.
+constexpr int bf16_bytes(int n, int k) { return 6 * n * k; }
+
+/// A ring of three stages, with its barriers and the list of the team's tiles.
+inline constexpr Needs wgmma_needs{384, bf16_bytes(wgmma_tile.n, 3 * 16) + 1024, 1};
+inline constexpr Needs hmma_needs{128, bf16_bytes(hmma_tile.n, hmma_tile.k), hmma_teams};
+constexpr Needs bf16_panel_needs(int n, int k, int teams) { return {128, bf16_bytes(n, k), teams}; }
 
 // A wgmma team notes the tiles to recompute in the bits of one word.
 inline constexpr int most_tiles_per_team = 32;
@@ -85,6 +102,17 @@ constexpr Tile dmma_tile(ScalarKind scalar, const DmmaTeam& team) {
   return {team.warps * (is_complex_kind(scalar) ? 8 : 16), team.n,
           team.chunks * dmma_chunk_bytes / bytes_of(scalar)};
 }
+
+/// The blocked kernel has two stages, whose rows are padded to whole cache lines.
+constexpr Needs dmma_needs(const DmmaTeam& team, ScalarKind scalar, bool streamed) {
+  const int bytes = bytes_of(scalar);
+  const int stages = 2 * static_cast<int>(round_up(Index{team.n} * bytes, 128)) / bytes;
+  return {32 * team.warps, team.chunks * dmma_chunk_bytes * (streamed ? team.n : stages),
+          team.per_multiprocessor};
+}
+
+/// Of the kernel in which teams add many slices: a complex double for each thread at most.
+inline constexpr Needs add_slices_needs{256, 256 * 16, 4};
 
 /// Memory takes a sector that two teams write at different times at about half its rate.
 inline constexpr int sector_bytes = 32;

@@ -192,6 +192,7 @@ Nest lower_mode_gram(const Call& call, const Grid& x, const Grid& g, bool reads_
 }  // namespace
 
 Nest lower(const Call& call, bool reads_inputs) {
+  if (call.unfit.name != nullptr) refuse(call, cause_of(call.unfit));
   const Grid a = checked_grid(call, call.a);
   const Grid b = checked_grid(call, call.b);
   const Grid c = checked_grid(call, call.c);

@@ -1,5 +1,7 @@
 #include "problem/refuse.hpp"
 
+#include <array>
+#include <charconv>
 #include <oblong/error.hpp>
 
 namespace oblong::detail {
@@ -24,6 +26,13 @@ void refuse(const Call& call, const std::string& cause) {
   if (!is_gram(call.operation)) operands += ", " + describe(call.b);
   if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
   throw Error(call.name + (": " + cause) + ". " + operands + ".");
+}
+
+std::string cause_of(const Unfit& unfit) {
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.data(), text.data() + text.size(), unfit.value).ptr;
+  return unfit.name + (" is " + std::string(text.data(), end)) +
+         ", which a sum of these integers cannot hold";
 }
 
 }  // namespace oblong::detail

@@ -1,15 +1,23 @@
 // Checks products of different sizes, and shares them out among teams and threads.
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <oblong/detail/variable.hpp>
 #include <oblong/error.hpp>
 #include <string>
+#include <vector>
 
 #include "problem/checks.hpp"
 #include "problem/crowd.hpp"
 #include "problem/lower.hpp"
 
 namespace oblong::detail {
+
+struct Schedule::Lists {
+  std::vector<Entry> entries;
+  std::vector<Index> team_entries;
+};
+
 namespace {
 
 Operand operand_of(const char* role, const MatrixRef& x, std::size_t element_bytes) {
@@ -22,8 +30,8 @@ bool takes_tiles(const Shape& shape) {
   return shape.k >= 256 || (shape.k >= 32 && shape.m * shape.n >= 1024);
 }
 
-void number_threads(Schedule& schedule, bool has_tiles) {
-  std::vector<Entry>& entries = schedule.entries;
+void number_threads(Schedule& schedule, std::vector<Entry>& entries,
+                    std::vector<Index>& team_entries, bool has_tiles) {
   const auto squares = std::stable_partition(entries.begin(), entries.end(), [&](const Entry& x) {
     return has_tiles && takes_tiles(x.product.shape);
   });
@@ -42,17 +50,16 @@ void number_threads(Schedule& schedule, bool has_tiles) {
       throw Error(
           "oblong::VariableBatch: the products have more tiles than one launch can number.");
     }
-    while (static_cast<Index>(schedule.team_entries.size()) * generic_threads < schedule.threads)
-      schedule.team_entries.push_back(entry - entries.begin());
+    while (static_cast<Index>(team_entries.size()) * generic_threads < schedule.threads)
+      team_entries.push_back(entry - entries.begin());
   }
-  schedule.team_entries.push_back(static_cast<Index>(entries.size()) - 1);
+  team_entries.push_back(static_cast<Index>(entries.size()) - 1);
 }
 
 }  // namespace
 
-Schedule make_schedule(const char* mode_a, const char* mode_b,
-                       const std::vector<ProductRef>& products, std::size_t element_bytes,
-                       bool has_tiles) {
+Schedule::Schedule(const char* mode_a, const char* mode_b, const ProductRef* products,
+                   std::size_t count, std::size_t element_bytes, bool has_tiles) {
   const auto call_for = [&](const std::string& name, const ProductRef& product) {
     return Call{name.c_str(),
                 mode_a,
@@ -66,16 +73,16 @@ Schedule make_schedule(const char* mode_a, const char* mode_b,
   };
   const std::string name = "oblong::VariableBatch";
   // The modes of an empty batch are checked too.
-  if (products.empty()) lower(call_for(name, {}), true);
+  if (count == 0) lower(call_for(name, {}), true);
 
-  Schedule schedule;
+  auto lists = std::make_unique<Lists>();
   std::vector<Member> members;
-  for (std::size_t i = 0; i < products.size(); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     const std::string numbered = name + ", product " + std::to_string(i);
     const Call call = call_for(numbered, products[i]);
     const Lowered product = lower(call, true).product;
     if (is_empty(product.shape)) continue;
-    schedule.entries.push_back({product, 0});
+    lists->entries.push_back({product, 0});
     for (const Operand* operand : {&call.a, &call.b, &call.c}) {
       const Grid grid = checked_grid(call, *operand);
       if (!is_empty(grid))
@@ -88,8 +95,12 @@ Schedule make_schedule(const char* mode_a, const char* mode_b,
                 " shares elements with " + other.role + " of product " +
                 std::to_string(other.product) + ".");
   }
-  number_threads(schedule, has_tiles);
-  return schedule;
+  number_threads(*this, lists->entries, lists->team_entries, has_tiles);
+  entries = {lists->entries.data(), lists->entries.size()};
+  team_entries = {lists->team_entries.data(), lists->team_entries.size()};
+  lists_ = lists.release();
 }
+
+Schedule::~Schedule() { delete lists_; }
 
 }  // namespace oblong::detail

@@ -43,10 +43,11 @@ const char* label_of(Variant variant) {
 }  // namespace
 
 template <class Space, class Scalar>
-void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan, void* workspace) {
+void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
+            const LaunchMemory& memory) {
   const auto along_k = [&](const char* adding_label, const auto& sum_slices) {
     for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
-      launch_in_slices(adding_label, space, pass, plan, static_cast<Scalar*>(workspace),
+      launch_in_slices(adding_label, space, pass, plan, static_cast<Scalar*>(memory.workspace),
                        sum_slices);
     });
   };
@@ -55,7 +56,8 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
       const bool large_k = plan.variant == Variant::large_k;
       return along_k(large_k ? "oblong::large_k::add_slices" : "oblong::inner_product::add_slices",
                      [&](const Problem<Scalar>& slices) {
-                       launch_host_teams(label_of(plan.variant), space, SimdTeams(slices, plan));
+                       launch_host_teams(label_of(plan.variant), space, SimdTeams(slices, plan),
+                                         static_cast<SimdScratch*>(memory.host_scratch));
                      });
     }
   }
@@ -100,7 +102,7 @@ void launch(const Space& space, const Handover& job, Scalar alpha, Scalar beta) 
 
 #define OBLONG_INSTANTIATE(Space, Scalar)                              \
   template void launch(const Space&, const Handover&, Scalar, Scalar); \
-  template void launch(const Space&, const Problem<Scalar>&, const Plan&, void*);
+  template void launch(const Space&, const Problem<Scalar>&, const Plan&, const LaunchMemory&);
 #define OBLONG_INSTANTIATE_ON(Space) OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)
 OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)
 

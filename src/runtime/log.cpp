@@ -14,7 +14,7 @@
 #include <tuple>
 #include <vector>
 
-#include "arch/kokkos.hpp"
+#include "arch/finalize.hpp"
 #include "plan/plan.hpp"
 #include "runtime/log_file.hpp"
 

@@ -9,7 +9,7 @@ namespace {
 
 // Planning takes about as long as a launch, and solvers repeat their shapes.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 11>;
+  using Key = std::array<Index, 16>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
@@ -23,6 +23,7 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const Shape& shape = request.shape;
+  const Limits& limits = device.limits;
   const Key key{shape.m,
                 shape.n,
                 shape.k,
@@ -33,7 +34,12 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 request.most_workspace,
                 static_cast<Index>(device.hardware),
                 device.multiprocessors,
-                device.threads};
+                device.threads,
+                limits.team_threads,
+                limits.team_scratch_bytes,
+                limits.threads,
+                limits.scratch_bytes,
+                limits.teams};
   std::size_t hash = 0;
   for (const Index part : key) hash = hash * 1000003 + static_cast<std::size_t>(part);
   Entry& entry = entries[hash % entries.size()];
@@ -51,7 +57,10 @@ Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_onl
   if (call_.generic)
     return make_generic_plan(request, static_cast<Index>(call_.sum_bytes), device_);
   const std::optional<Plan>& plan = remembered_plan(request, device_);
-  if (!plan) refuse(call_, "the product has more tiles than one launch can number");
+  if (!plan)
+    refuse(call_,
+           "the product has more tiles than one launch can number, or needs a kernel "
+           "that this device is too small for");
   return *plan;
 }
 

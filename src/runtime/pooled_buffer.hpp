@@ -2,79 +2,45 @@
 // would fence.
 #pragma once
 
+#include <Kokkos_Core.hpp>
 #include <cstddef>
-#include <exception>
-#include <map>
-#include <mutex>
-#include <vector>
-
-#include "arch/kokkos.hpp"
+#include <memory>
 
 namespace oblong::detail {
 
-/// A pool never holds more buffers than were in use at one time. All have one size, since freeing
-/// one to grow it would fence; on a host only the pages in use cost memory.
-template <class Memory, std::size_t Bytes>
+/// Each use has buffers of its own. A `staged_message` is host memory that the space reaches too.
+enum class Use { workspace, scratch, prepare, message, staged_message };
+
+/// For each use and device, the pool never holds more buffers than were in use at one time. One
+/// that is too small is replaced. That costs a host nothing but would fence a GPU, so there the
+/// callers of a use all ask for one size.
 class PooledBuffer {
  public:
-  /// `device` keeps apart the buffers of a memory space that spans several.
-  explicit PooledBuffer(int device = 0) : device_(device), data_(pool().take(device)) {
-    try {
-      if (data_ == nullptr) data_ = Memory().allocate(label, Bytes);
-    } catch (const std::exception&) {
-      data_ = nullptr;
-    }
-  }
+  struct Entry {
+    Use use;
+    /// Tells the GPUs of a process apart, and from the host.
+    std::size_t device;
+    std::size_t bytes;
+    std::shared_ptr<void> memory;
+  };
+
+  /// Compiled for every execution space.
+  template <class Space>
+  PooledBuffer(const Space& space, Use use, std::size_t bytes);
+#ifdef KOKKOS_ENABLE_CUDA
+  /// On that GPU, which is the current one. Kokkos need not be running.
+  PooledBuffer(int cuda_device, Use use, std::size_t bytes);
+#endif
   PooledBuffer(const PooledBuffer&) = delete;
   PooledBuffer& operator=(const PooledBuffer&) = delete;
   /// No queued work may still use it.
-  ~PooledBuffer() {
-    if (data_ != nullptr) pool().give_back(device_, data_);
-  }
+  ~PooledBuffer();
 
-  /// Null if there was no memory.
-  [[nodiscard]] void* data() const { return data_; }
+  /// Aligned to 64 bytes, or null if there was no memory.
+  [[nodiscard]] void* data() const { return entry_.memory.get(); }
 
  private:
-  static constexpr const char* label = "oblong::workspace";
-
-  class Pool {
-   public:
-    void* take(int device) {
-      const std::lock_guard lock(mutex_);
-      if (idle_.empty()) at_finalize([this] { clear(); });
-      std::vector<void*>& buffers = idle_[device];
-      if (buffers.empty()) return nullptr;
-      void* buffer = buffers.back();
-      buffers.pop_back();
-      return buffer;
-    }
-    void give_back(int device, void* buffer) {
-      const std::lock_guard lock(mutex_);
-      idle_[device].push_back(buffer);
-    }
-
-   private:
-    void clear() {
-      const std::lock_guard lock(mutex_);
-      for (const auto& entry : idle_) {
-        for (void* buffer : entry.second) Memory().deallocate(label, buffer, Bytes);
-      }
-      idle_.clear();
-    }
-
-    std::mutex mutex_;
-    std::map<int, std::vector<void*>> idle_;
-  };
-
-  // Never destroyed: a static Kokkos::ScopeGuard runs the hook after later statics are gone.
-  static Pool& pool() {
-    static Pool& pool = *new Pool;
-    return pool;
-  }
-
-  int device_;
-  void* data_;
+  Entry entry_;
 };
 
 }  // namespace oblong::detail

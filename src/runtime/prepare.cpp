@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "arch/devices.hpp"
 #include "arch/scalars.hpp"
 #include "problem/refuse.hpp"
 #include "runtime/each_kernel.hpp"

@@ -1,6 +1,8 @@
 // The compiled side of every call: check, plan, find workspace, launch.
 #include <algorithm>
+#include <new>
 #include <oblong/detail/dispatch.hpp>
+#include <oblong/detail/variable.hpp>
 #include <oblong/explain.hpp>
 #include <string>
 
@@ -12,37 +14,45 @@
 #include "problem/refuse.hpp"
 #include "problem/steps.hpp"
 #include "runtime/device.hpp"
+#include "runtime/host_teams.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/log.hpp"
 #include "runtime/planning.hpp"
 #include "runtime/prepare.hpp"
+#include "runtime/reach.hpp"
 #include "runtime/workspace.hpp"
 
 namespace oblong::detail {
 namespace {
 
-/// The caller's workspace, or else the library's.
+/// The caller's workspace or else the library's, and a host's scratch.
 template <class Space>
-class CallWorkspace {
+class CallMemory {
  public:
-  CallWorkspace(const Space& space, const Call& call, const Options& options, Index bytes) {
-    if (bytes == 0) return;
-    if (options.workspace != nullptr || options.workspace_bytes != 0) {
-      check_workspace(call, options, bytes);
-      data_ = options.workspace;
-      if (!can_reach(space, data_)) refuse(call, "the execution space cannot reach the workspace");
-    } else {
-      data_ = pooled_.emplace(space, static_cast<std::size_t>(bytes)).data();
-      if (data_ == nullptr)
-        refuse(call, "no memory for " + std::to_string(bytes) + " bytes of workspace");
+  CallMemory(const Space& space, const Call& call, const Options& options, Index workspace_bytes,
+             std::size_t scratch_bytes) {
+    const auto take = [&](std::optional<Workspace<Space>>& pooled, std::size_t bytes, Use use) {
+      if (pooled.emplace(space, bytes, use).data() == nullptr) refuse(call, pooled->shortage());
+      return pooled->data();
+    };
+    if (workspace_bytes > 0 && has_own_workspace(options)) {
+      check_own_workspace(space, call, options, workspace_bytes);
+      memory_.workspace = options.workspace;
+    } else if (workspace_bytes > 0) {
+      memory_.workspace =
+          take(workspace_, static_cast<std::size_t>(workspace_bytes), Use::workspace);
     }
+    if (scratch_bytes > 0) memory_.host_scratch = take(scratch_, scratch_bytes, Use::scratch);
   }
 
-  [[nodiscard]] void* at(Index byte) const { return static_cast<char*>(data_) + byte; }
+  /// With the workspace from that byte on.
+  [[nodiscard]] LaunchMemory from(Index byte) const {
+    return {static_cast<char*>(memory_.workspace) + byte, memory_.host_scratch};
+  }
 
  private:
-  std::optional<Workspace<Space>> pooled_;
-  void* data_ = nullptr;
+  std::optional<Workspace<Space>> workspace_, scratch_;
+  LaunchMemory memory_;
 };
 
 struct PlannedStep : Step {
@@ -63,22 +73,25 @@ PlannedStep planned(const Planning& planning, const Step& step) {
 }
 
 // Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
-// and its workspace.
+// and its memory.
 template <class Space, class Multiply, class HandOver>
 void run(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
-         const Options& options, const Multiply& multiply, const HandOver& hand_over) {
+         const Options& options, const Multiply& multiply, const HandOver& hand_over) try {
   require_kokkos(call.name);
   const Nest nest = lower(call, reads_inputs);
   const Lowered& whole = nest.product;
+  const DriverScope<Space> scope(&space);
+  check_reach(space, call, whole.shape);
   const Planning planning(call, options, device_of(space));
   const auto log = [&](Variant variant) {
     log_call(call, nest, reads_output, name_of(variant), Space::name());
   };
   const auto run_whole = [&](const Lowered& product, const Plan& plan) {
     prepare(space, call);
-    const CallWorkspace<Space> workspace(space, call, options, plan.workspace_bytes);
+    const CallMemory<Space> memory(space, call, options, plan.workspace_bytes,
+                                   host_scratch_bytes(space, plan));
     log(plan.variant);
-    multiply(product, Target::output, plan, workspace.at(0));
+    multiply(product, Target::output, plan, memory.from(0));
   };
   const bool staged = is_staged(call.operation) && whole.shape.k > 0;
   if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0)) {
@@ -91,6 +104,7 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
 
   Index staged_bytes = 0;
   Index slices_bytes = 0;
+  std::size_t scratch_bytes = 0;
   Variant first = Variant::none;
   for_each_step(call, nest, [&](const Step& unplanned) {
     const PlannedStep step = planned(planning, unplanned);
@@ -98,20 +112,23 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
         step.handover_count > 0 ? step.handovers[0].rows * step.handovers[0].cols : 0;
     staged_bytes = std::max(staged_bytes, round_up(sums * static_cast<Index>(call.sum_bytes), 128));
     slices_bytes = std::max(slices_bytes, step.plan.workspace_bytes);
+    scratch_bytes = std::max(scratch_bytes, host_scratch_bytes(space, step.plan));
     if (first == Variant::none) first = step.plan.variant;
   });
   prepare(space, call);
-  const CallWorkspace<Space> workspace(space, call, options, staged_bytes + slices_bytes);
+  const CallMemory<Space> memory(space, call, options, staged_bytes + slices_bytes, scratch_bytes);
   log(first);
   for_each_step(call, nest, [&](const Step& unplanned) {
     PlannedStep step = planned(planning, unplanned);
-    if (step.target != Target::output) step.product.c.data = workspace.at(0);
-    multiply(step.product, step.target, step.plan, workspace.at(staged_bytes));
+    if (step.target != Target::output) step.product.c.data = memory.from(0).workspace;
+    multiply(step.product, step.target, step.plan, memory.from(staged_bytes));
     for (int i = 0; i < step.handover_count; ++i) {
-      step.handovers[i].sums.data = workspace.at(0);
+      step.handovers[i].sums.data = memory.from(0).workspace;
       hand_over(step.handovers[i]);
     }
   });
+} catch (const std::bad_alloc&) {
+  refuse(call, "no memory to check and plan the call");
 }
 
 }  // namespace
@@ -127,12 +144,12 @@ void run_tuned(const Space& space, const Call& call, Scalar alpha, Scalar beta,
                const Options& options) {
   run(
       space, call, alpha != Scalar{}, beta != Scalar{}, options,
-      [&](const Lowered& product, Target target, const Plan& plan, void* workspace) {
+      [&](const Lowered& product, Target target, const Plan& plan, const LaunchMemory& memory) {
         const Scalar kept = target == Target::added_to_staged ? 1 : 0;
         launch(space,
                target == Target::output ? make_problem(product, alpha, beta)
                                         : make_problem(product, Scalar{1}, kept),
-               plan, workspace);
+               plan, memory);
       },
       [&](const Handover& job) { launch(space, job, alpha, beta); });
 }
@@ -142,10 +159,11 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
                  const Options& options, const GenericKernels& kernels) {
   run(
       space, call, reads_inputs, reads_output, options,
-      [&](const Lowered& product, Target target, const Plan& plan, void* workspace) {
+      [&](const Lowered& product, Target target, const Plan& plan, const LaunchMemory& memory) {
         if (plan.variant == Variant::none) return;
-        const GenericJob job{product,    plan.slices, workspace, static_cast<GenericWay>(plan.size),
-                             plan.teams, plan.tile.k};
+        const GenericJob job{product,          plan.slices,
+                             memory.workspace, static_cast<GenericWay>(plan.size),
+                             plan.teams,       plan.tile.k};
         target == Target::output ? kernels.multiply(job)
                                  : kernels.stage(job, target == Target::added_to_staged);
       },
@@ -156,17 +174,46 @@ template <class Space>
 Explanation explain_gemm(const Space& space, const Call& call, const Options& options) {
   require_kokkos(call.name);
   const Lowered product = oriented(call, lower(call, true).product);
+  const DriverScope<Space> scope(&space);
+  check_reach(space, call, product.shape);
   const Device device = device_of(space);
   return describe(product, Planning(call, options, device).plan(product, most_workspace_bytes),
                   device);
 }
 
+template <class Space>
+void check_variable_call(const Space& space, const Unfit& unfit, const void* list) {
+  constexpr const char* name = "oblong::batched_gemm";
+  require_kokkos(name);
+  if (unfit.name != nullptr) throw Error(name + (": " + cause_of(unfit)) + ".");
+  const DriverScope<Space> scope(&space);
+  if (const auto gpu = foreign_gpu(space, list))
+    throw Error(name + (": " + on_foreign_gpu("the batch", *gpu)) + ".");
+}
+
+template <class Space>
+void check_variable_reach(const Space& space, const ProductRef* products, std::size_t count) {
+  const DriverScope<Space> scope(&space);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto& [a, b, c] = products[i];
+    for (const auto& [role, matrix] : {std::pair("A", a), {"B", b}, {"C", c}}) {
+      if (matrix.rows == 0 || matrix.cols == 0) continue;
+      if (const auto gpu = foreign_gpu(space, matrix.data)) {
+        throw Error("oblong::VariableBatch, product " + std::to_string(i) + ": " +
+                    on_foreign_gpu(role, *gpu) + ".");
+      }
+    }
+  }
+}
+
 #define OBLONG_INSTANTIATE(Space, Scalar) \
   template void run_tuned(const Space&, const Call&, Scalar, Scalar, const Options&);
-#define OBLONG_INSTANTIATE_ON(Space)                                               \
-  OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)                                \
-  template void run_generic(const Space&, const Call&, bool, bool, const Options&, \
-                            const GenericKernels&);                                \
+#define OBLONG_INSTANTIATE_ON(Space)                                                \
+  OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)                                 \
+  template void run_generic(const Space&, const Call&, bool, bool, const Options&,  \
+                            const GenericKernels&);                                 \
+  template void check_variable_call(const Space&, const Unfit&, const void*);       \
+  template void check_variable_reach(const Space&, const ProductRef*, std::size_t); \
   template Explanation explain_gemm(const Space&, const Call&, const Options&);
 OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)
 

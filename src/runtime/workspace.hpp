@@ -1,20 +1,25 @@
-// Memory for one call's partial sums, from a pool that Kokkos::finalize releases.
+// Memory for one call's partial sums or host scratch, from a pool that Kokkos::finalize releases.
 #pragma once
 
 #include <cstddef>
 #include <oblong/options.hpp>
+#include <string>
 
 #include "arch/kokkos.hpp"
 #include "runtime/pooled_buffer.hpp"
 
 namespace oblong::detail {
 
-/// Valid for the work that is queued on the space during its lifetime. `bytes` is at most
-/// max_workspace_bytes.
+/// Valid for the work that is queued on the space during its lifetime. On a GPU, `bytes` is at most
+/// max_workspace_bytes, and all of that is taken, so that it never has to be replaced.
 template <class Space>
 class Workspace {
  public:
-  Workspace(const Space& space, std::size_t /*bytes*/) : space_(space) {}
+  Workspace(const Space& space, std::size_t bytes, Use use = Use::workspace)
+      : space_(space),
+        use_(use),
+        bytes_(is_host<Space> ? bytes : max_workspace_bytes),
+        buffer_(space, use, bytes_) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() {
@@ -24,10 +29,17 @@ class Workspace {
 
   /// Null if there was no memory.
   [[nodiscard]] void* data() const { return buffer_.data(); }
+  /// The cause to give then.
+  [[nodiscard]] std::string shortage() const {
+    return "no memory for " + std::to_string(bytes_) +
+           (use_ == Use::scratch ? " bytes of scratch" : " bytes of workspace");
+  }
 
  private:
   const Space& space_;
-  PooledBuffer<typename Space::memory_space, max_workspace_bytes> buffer_;
+  Use use_;
+  std::size_t bytes_;
+  PooledBuffer buffer_;
 };
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -35,27 +47,20 @@ class Workspace {
 template <>
 class Workspace<Kokkos::Cuda> {
  public:
-  Workspace(const Kokkos::Cuda& space, std::size_t bytes);
+  Workspace(const Kokkos::Cuda& space, std::size_t bytes, Use use = Use::workspace);
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  /// Null if there was no memory.
   [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] std::string shortage() const;
 
  private:
   cudaStream_t stream_;
+  std::size_t bytes_;
   void* data_ = nullptr;
+  cudaError_t status_;
 };
-
-/// Whether a kernel on the device can write there.
-bool can_reach(const Kokkos::Cuda& space, const void* memory);
 #endif
-
-/// Other spaces cannot tell.
-template <class Space>
-bool can_reach(const Space& /*space*/, const void* /*memory*/) {
-  return true;
-}
 
 }  // namespace oblong::detail

@@ -56,9 +56,10 @@ class RowOfQuads {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load(int quad) const {
     if (is_vector(quad)) return load_quad(first_ + quad * Step);
-    Quad<Scalar> values{};
+    Quad<Scalar> values;
     OBLONG_UNROLL
     for (int i = 0; i < size; ++i) {
+      values.at[i] = padding<Scalar>();
       if (is_inside(quad * Step + i)) values.at[i] = first_[(quad * Step + i) * stride_];
     }
     return values;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "arch/quad.hpp"
+#include "plan/tiles.hpp"
 
 namespace oblong::detail {
-
-inline constexpr int fma_lanes = 128;
 
 /// A lane takes 8 columns and some rows, in quads that are spread over the tile. Neighbouring lanes
 /// take neighbouring quads, so that their reads of scratch and their stores leave no gaps.

@@ -23,7 +23,8 @@ OBLONG_SIMD_INLINE void copy_line(const Real* from, Index stride, Real* to, int 
     conceal(next);
     store(to + done, load(next));
   }
-  if (done < count * Parts) store(to + done, load_first(from + done, count * Parts - done));
+  if (done < count * Parts)
+    store(to + done, load_first<Padding::zeros>(from + done, count * Parts - done));
 }
 
 /// Lines of an input, as a micro-kernel reads them.
@@ -81,7 +82,7 @@ OBLONG_SIMD_INLINE void transpose_square(const Real* from, Index line_stride, in
   OBLONG_SIMD_UNROLL
   for (int i = 0; i < side; ++i) {
     const Real* line = from + at_most(i, lines - 1) * line_stride;
-    square[i] = depth == side ? load(line) : load_first(line, depth * Parts);
+    square[i] = depth == side ? load(line) : load_first<Padding::zeros>(line, depth * Parts);
   }
   if constexpr (side > 1) {
     OBLONG_SIMD_UNROLL
@@ -109,7 +110,7 @@ __attribute__((noinline)) void pack_vector(const Lines<Real> b, int cols, int de
     const Real* from = b.data + p * b.k_stride;
     Real* row = to + p * panel_stride<Real>;
     if (b.k_stride != Parts) {
-      store(row, Vector<Real>{});
+      store(row, padding<Padding::nans, Real>());
       copy_elements<Parts>(from, b.line_stride, row, Parts, cols);
     } else if (cols == side && p + side <= depth) {
       transpose_square<Parts>(from, b.line_stride, side, side, row);
@@ -119,7 +120,7 @@ __attribute__((noinline)) void pack_vector(const Lines<Real> b, int cols, int de
   }
 }
 
-/// The last vector is filled up with zeros or with its last column.
+/// The last vector is filled up with NaNs or with its last column.
 template <int Parts, class Real>
 void pack_columns(const Lines<Real>& b, int cols, int depth, Real* to) {
   constexpr int side = lanes<Real> / Parts;
@@ -142,7 +143,8 @@ void pack_columns(const Lines<Real>& b, int cols, int depth, Real* to) {
       for_each_vector([&](int col, Real* place) {
         const Real* from = row + col * Parts;
         store(place + p * panel_stride<Real>,
-              col + side <= cols ? load(from) : load_first(from, (cols - col) * Parts));
+              col + side <= cols ? load(from)
+                                 : load_first<Padding::nans>(from, (cols - col) * Parts));
       });
     }
     return;

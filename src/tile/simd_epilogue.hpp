@@ -44,7 +44,7 @@ struct Epilogue {
     if (beta.real != 0) {
       OBLONG_SIMD_UNROLL
       for (int i = 0; i < Count; ++i)
-        sums[i] += beta.real * (is_cut(i) ? load_first(at(i), last) : load(at(i)));
+        sums[i] += beta.real * (is_cut(i) ? load_first<Padding::nans>(at(i), last) : load(at(i)));
     }
     OBLONG_SIMD_UNROLL
     for (int i = 0; i < Count; ++i)
@@ -62,19 +62,27 @@ struct Epilogue {
       int left = cols;
       if (c.col_stride != Parts) {
         for (; left > 0; left -= side, to += side * c.col_stride)
-          copy.finish_scattered(to, c.col_stride, at_most(left, side), *sums++);
+          copy.finish_scattered(to, c.col_stride, at_most(left, side), sums++);
         continue;
       }
       for (; left >= side; left -= side, to += lanes<Real>)
         store(to, copy.result(*sums++, [to] { return load(to); }));
       if (left > 0) {
         const int count = left * Parts;
-        store_first(to, count, copy.result(*sums++, [=] { return load_first(to, count); }));
+        store_first(to, count, copy.result(first_of(sums++, count), [=] {
+          return load_first<Padding::nans>(to, count);
+        }));
       }
     }
   }
 
  private:
+  /// The lanes beyond them may never have been written.
+  OBLONG_SIMD_INLINE static Vector<Real> first_of(const Vector<Real>* sums, int count) {
+    if (count == lanes<Real>) return *sums;
+    return load_first<Padding::nans>(reinterpret_cast<const Real*>(sums), count);
+  }
+
   template <class Old>
   [[nodiscard]] OBLONG_SIMD_INLINE Vector<Real> result(const Vector<Real>& sums,
                                                        const Old& old) const {
@@ -83,9 +91,10 @@ struct Epilogue {
   }
 
   OBLONG_SIMD_INLINE void finish_scattered(Real* c, Index stride, int count,
-                                           const Vector<Real>& sums) const {
-    Real values[lanes<Real>] = {};
-    store(values, result(sums, [&] {
+                                           const Vector<Real>* sums) const {
+    Real values[lanes<Real>];
+    store(values, result(first_of(sums, count * Parts), [&] {
+            store(values, padding<Padding::nans, Real>());
             copy_elements<Parts>(c, stride, values, Parts, count);
             return load(values);
           }));

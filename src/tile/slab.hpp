@@ -28,7 +28,7 @@ class SlabShare {
   static constexpr int k_step = Lanes / Lines;
 
  public:
-  /// Takes the window's first K values of k. What lies outside the window becomes 0.
+  /// Takes the window's first K values of k. What lies outside the window is padding.
   KOKKOS_FORCEINLINE_FUNCTION void fetch(const Window<Scalar>& window, int lane) {
     const bool along_k = runs_along_k(window);
     const int line = along_k ? lane / K : lane % Lines;
@@ -39,7 +39,7 @@ class SlabShare {
     Index offset = line * window.line_stride + k * window.k_stride;
     OBLONG_UNROLL
     for (int i = 0; i < count; ++i, offset += step) {
-      values_[i] = i < inside ? window.data[offset] : Scalar{};
+      values_[i] = i < inside ? window.data[offset] : padding<Scalar>();
     }
   }
 

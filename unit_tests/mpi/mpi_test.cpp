@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <oblong/mpi.hpp>
 
+#include "mpi/gpu_aware.hpp"
 #include "mpi/ranks.hpp"
 #include "support/folder.hpp"
 #include "support/throws.hpp"
@@ -254,41 +255,91 @@ TEST_F(MpiCall, NeedsMpiKokkosAndACommunicator) {
   EXPECT_TRUE(refused([&] { mpi::gram(MPI_COMM_NULL, "T", 1, A, 1, C); }, {"MPI_COMM_NULL"}));
 }
 
+// Sets a variable of the environment for its lifetime.
+class Setting {
+ public:
+  Setting(const char* name, const char* value)
+      : name_(name), usual_(std::getenv(name) == nullptr ? "" : std::getenv(name)) {
+    if (value != nullptr) setenv(name, value, 1);
+  }
+  ~Setting() { setenv(name_, usual_.c_str(), 1); }
+
+ private:
+  const char* name_;
+  std::string usual_;
+};
+
 TEST_F(MpiCall, TheEnvironmentOverridesWhetherMpiIsGpuAware) {
   const char* name = "OBLONG_GPU_AWARE_MPI";
-  const std::string usual = std::getenv(name) == nullptr ? "" : std::getenv(name);
   for (const char* setting : {"0", "1"}) {
-    setenv(name, setting, 1);
+    const Setting given(name, setting);
     EXPECT_EQ(mpi::is_gpu_aware(), *setting == '1');
   }
-  setenv(name, last ? "yes" : usual.c_str(), 1);
+  const Setting bad(name, last ? "yes" : nullptr);
   if (!detail::is_host<Device>) {
     EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"\"yes\"", by_last}));
   } else if (last) {
     EXPECT_TRUE(throws<Error>(mpi::is_gpu_aware, {name, "\"yes\""}));
   }
-  setenv(name, usual.c_str(), 1);
+}
+
+TEST(MpiRoute, SmallMessagesGoThroughTheHostUnlessTheEnvironmentSaysOtherwise) {
+  const auto least = [](const char* aware, const char* bytes) {
+    const Setting first("OBLONG_GPU_AWARE_MPI", aware);
+    const Setting second("OBLONG_MPI_DIRECT_BYTES", bytes);
+    return detail::least_direct_bytes();
+  };
+  EXPECT_GT(least("1", ""), sizeof(double) * 128 * 128);
+  EXPECT_LT(least("1", ""), sizeof(double) * 1200 * 1200);
+  EXPECT_EQ(least("1", "0"), 0U);
+  EXPECT_EQ(least("0", "0"), SIZE_MAX);
+  for (const char* bad : {"1M", "-1", "99999999999999999999999"})
+    EXPECT_TRUE(throws<Error>([&] { least("1", bad); }, {"OBLONG_MPI_DIRECT_BYTES", bad}));
+}
+
+TEST_F(MpiCall, AFractionForAnIntegerSumOnOneRankIsThrownOnAll) {
+  const auto ones = view_of<int>(filled(5, 2, 1));
+  const auto sums = view_of<int>(filled(2, 2, 7));
+  EXPECT_TRUE(throws<Error>([&] { mpi::gram(MPI_COMM_WORLD, "T", 1, ones, last ? 0.5 : 1, sums); },
+                            {"beta is 0.5", by_last}));
+  EXPECT_TRUE(same(to_matrix(sums), filled(2, 2, 7)));
 }
 
 #ifdef KOKKOS_ENABLE_CUDA
-TEST_F(MpiCall, HandsMpiDeviceMemoryOnlyIfItIsGpuAware) {
-  multiply("T", 1, A, C);
+// Of the last message of sums.
+bool was_on_device() {
   cudaPointerAttributes attributes{};
-  cudaPointerGetAttributes(&attributes, traffic.last_buffer);
-  EXPECT_EQ(attributes.type, mpi::is_gpu_aware() ? cudaMemoryTypeDevice : cudaMemoryTypeHost);
+  cudaPointerGetAttributes(&attributes, traffic.last_sums);
+  return attributes.type == cudaMemoryTypeDevice;
 }
 
-TEST_F(MpiCall, CannotBeCapturedOnAnyRank) {
+TEST_F(MpiCall, HandsMpiDeviceMemoryOnlyIfItIsGpuAwareAndTheMessageLarge) {
+  multiply("T", 1, A, C);
+  EXPECT_EQ(was_on_device(), detail::least_direct_bytes() == 0);
+  const View wide = to_view(filled(3, 1500, 1));
+  const View large = to_view(Matrix(1500, 1500));
+  mpi::gram(MPI_COMM_WORLD, "T", 1, wide, 0, large);
+  EXPECT_EQ(was_on_device(), mpi::is_gpu_aware());
+  EXPECT_TRUE(same(to_matrix(large), filled(1500, 1500, 3.0 * rank_count())));
+}
+
+TEST_F(MpiCall, CannotBeCapturedOnAnyRankWhichStillSendsTheOthersKindOfBuffer) {
   const cudaStream_t stream = Device().cuda_stream();
-  Kokkos::fence();
-  if (last) cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
-  EXPECT_TRUE(throws<Error>([&] { multiply("T", 1, A, C); }, {"cannot be captured", by_last}));
-  cudaGraph_t graph = nullptr;
-  if (last) {
-    EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
-    cudaGraphDestroy(graph);
+  for (const Index side : {4, 1500}) {
+    const View wide = to_view(filled(3, side, 1));
+    const View c = to_view(filled(side, side, 7));
+    Kokkos::fence();
+    if (last) cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    EXPECT_TRUE(throws<Error>([&] { mpi::gram(MPI_COMM_WORLD, "T", 1, wide, 0, c); },
+                              {"cannot be captured", by_last}));
+    cudaGraph_t graph = nullptr;
+    if (last) {
+      EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+      cudaGraphDestroy(graph);
+    }
+    EXPECT_EQ(was_on_device(), (side * side + 2) * sizeof(float) >= detail::least_direct_bytes());
+    EXPECT_TRUE(same(to_matrix(c), filled(side, side, 7)));
   }
-  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7)));
 }
 #endif
 

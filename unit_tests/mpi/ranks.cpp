@@ -6,7 +6,8 @@
 // Linked before MPI's own, which they call.
 extern "C" int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype,
                              MPI_Op op, MPI_Comm comm) {
-  oblong::test::traffic = {oblong::test::traffic.collectives + 1, recvbuf};
+  ++oblong::test::traffic.collectives;
+  if (op == MPI_SUM) oblong::test::traffic.last_sums = recvbuf;
   return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
 }
 

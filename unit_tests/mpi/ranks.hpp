@@ -24,7 +24,8 @@ testing::AssertionResult has_same_bits_on_all_ranks(const Matrix& c);
 /// What has passed through MPI's profiling interface.
 struct Traffic {
   int collectives = 0;
-  const void* last_buffer = nullptr;
+  /// Of the last reduction that added.
+  const void* last_sums = nullptr;
 };
 inline Traffic traffic;
 

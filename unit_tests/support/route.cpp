@@ -7,7 +7,9 @@
 #include "plan/simd_plans.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
+#include "runtime/host_teams.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/pooled_buffer.hpp"
 #include "support/views.hpp"
 
 namespace oblong::test {
@@ -22,14 +24,14 @@ using detail::Hardware;
 // Hopper runs Ampere's BF16 kernels too, if it is planned as that.
 Hardware hardware_for(Engine engine) {
   const Hardware own = detail::device_of(Device()).hardware;
-  return engine == Engine::hmma ? std::min(own, Hardware::ampere) : own;
+  return engine == Engine::hmma ? std::min(own, Hardware::ampere_bf16) : own;
 }
 
 bool can_run(Engine engine) {
-  return !uses_tensor_cores(engine) ||
-         hardware_for(engine) >= (engine == Engine::wgmma  ? Hardware::hopper
-                                  : engine == Engine::dmma ? Hardware::ampere
-                                                           : Hardware::bf16);
+  const Hardware hardware = hardware_for(engine);
+  if (engine == Engine::dmma) return takes_dmma(hardware);
+  return engine == Engine::wgmma ? takes_wgmma(hardware)
+                                 : engine != Engine::hmma || takes_bf16(hardware);
 }
 
 bool has_kernel(Engine engine, Variant variant) {
@@ -78,9 +80,11 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
 
   const Kokkos::View<char*, Space> workspace(
       Kokkos::view_alloc(Kokkos::WithoutInitializing, "workspace"), plan.workspace_bytes);
+  const std::size_t scratch_bytes = detail::host_scratch_bytes(Space(), plan);
+  const detail::PooledBuffer scratch(Host(), detail::Use::scratch, scratch_bytes);
   detail::launch(Space(),
                  detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
-                 plan, workspace.data());
+                 plan, {workspace.data(), scratch.data()});
   C.copy_back(c);
 }
 
@@ -206,6 +210,8 @@ testing::AssertionResult EachRoute::is_plain(Value alpha, const Matrix& a, const
   return result << ", in " << c.rows << " x " << c.cols << " x " << a.cols << " at turn "
                 << turn - 1;
 }
+
+int host_threads() { return detail::device_of(Host()).threads; }
 
 bool has_short_k(const Route& route) {
   return route.variant == Variant::small_k || route.variant == Variant::update ||

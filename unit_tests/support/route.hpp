@@ -54,6 +54,7 @@ class EachRoute : public testing::TestWithParam<Route> {
   std::size_t turn = 0;
 };
 
+int host_threads();
 bool has_short_k(const Route& route);
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted = nullptr);
 std::string route_name(const testing::TestParamInfo<Route>& info);

@@ -42,6 +42,12 @@ struct Operand {
   std::string (*label)(const void* view);
 };
 
+/// An alpha or beta that an integer sum cannot hold, if it has a name.
+struct Unfit {
+  const char* name = nullptr;
+  double value = 0;
+};
+
 struct Call {
   const char* name;
   const char *mode_a, *mode_b;
@@ -56,6 +62,7 @@ struct Call {
   Operation operation = Operation::gemm;
   /// The index of a mode, or of a batch.
   std::ptrdiff_t index = 0;
+  Unfit unfit = {};
 };
 
 }  // namespace oblong::detail

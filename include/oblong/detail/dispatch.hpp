@@ -81,18 +81,21 @@ class GenericKernelsFor final : public GenericKernels {
   Sum alpha_, beta_;
 };
 
-template <Operation Op, class AView, class BView, class CView, class Space, class Scalar>
-void dispatch(const Space& space, Call call, Scalar alpha, Scalar beta, const Options& options) {
+template <Operation Op, class AView, class BView, class CView, class Space>
+void dispatch(const Space& space, Call call, const Coefficient<Sum<AView, BView, CView>>& alpha,
+              const Coefficient<Sum<AView, BView, CView>>& beta, const Options& options) {
+  using Scalar = Sum<AView, BView, CView>;
   static_assert(!is_staged(Op) || has_raw_sums<Scalar>,
                 "oblong: this call keeps sums in workspace, so they must be trivially copyable");
   call.operation = Op;
+  call.unfit = unfit_of(alpha, beta);
   if constexpr (is_compiled(shared_kind<AView, BView, CView>)) {
-    run_tuned(space, call, alpha, beta, options);
+    run_tuned(space, call, alpha.value, beta.value, options);
   } else {
     using Kernels = GenericKernelsFor<is_staged(Op), Space, Scalar, ElementOf<AView>,
                                       ElementOf<BView>, ElementOf<CView>>;
-    run_generic(space, call, alpha != Scalar{}, beta != Scalar{}, options,
-                Kernels(space, alpha, beta));
+    run_generic(space, call, alpha.value != Scalar{}, beta.value != Scalar{}, options,
+                Kernels(space, alpha.value, beta.value));
   }
 }
 

@@ -101,8 +101,8 @@ struct Generic {
       Sum x[side];
       Sum y[side];
       for (int i = 0; i < side; ++i) {
-        x[i] = rows[i] < m ? load_as<Sum, A>(job.product.a, rows[i], p - run * k, run) : Sum{};
-        y[i] = cols[i] < n ? load_as<Sum, B>(job.product.b, cols[i], p - run * k, run) : Sum{};
+        x[i] = load_line<A>(job.product.a, rows[i], m, p - run * k, run);
+        y[i] = load_line<B>(job.product.b, cols[i], n, p - run * k, run);
       }
       for (int i = 0; i < side * side; ++i) multiply_add(sums.at[i], x[i / side], y[i % side]);
     };
@@ -146,6 +146,18 @@ struct Generic {
   }
 
  private:
+  /// On a host, lines beyond the edge repeat the last: a zero times an infinity would raise
+  /// FE_INVALID.
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION static Sum load_line(const Input<void>& input, Index line,
+                                                   Index lines, Index p, Index run) {
+#ifdef OBLONG_COMPILING_FOR_GPU
+    return line < lines ? load_as<Sum, Element>(input, line, p, run) : Sum{};
+#else
+    return load_as<Sum, Element>(input, lesser(line, lines - 1), p, run);
+#endif
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION static bool runs_down(const Output<void>& c) {
     return c.row_stride < c.col_stride;
   }
@@ -196,7 +208,7 @@ struct GenericTeams {
 template <class Team, class Space, class Kernel>
 void launch_generic_teams(const char* label, const Space& space, Index teams,
                           const Kernel& kernel) {
-  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<generic_threads, Team::teams_per_multiprocessor>>
+  Kokkos::TeamPolicy<Space, BoundsFor<Space, generic_threads, Team::teams_per_multiprocessor>>
       policy(space, static_cast<int>(teams), generic_threads);
   constexpr int bytes = (Team::cells + 1) * sizeof(Team::kernel.alpha);
   Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);

@@ -11,7 +11,7 @@ struct GenericTiles {
   static constexpr int side = generic_side, threads = generic_threads;
   static_assert(threads * side * side == generic_tile * generic_tile);
   static constexpr int teams_per_multiprocessor = 2;
-  static constexpr int cells = 32768 / sizeof(Sum);
+  static constexpr int cells = generic_scratch_bytes / sizeof(Sum);
 
   Generic<Sum, A, B, C> kernel;
 

@@ -67,53 +67,69 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_letter(const char* mode, char capital) {
   return (*mode | ('a' - 'A')) == (capital | ('a' - 'A'));
 }
 
+/// A View of rank 1 is one column.
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION Index extent_at(const View& view, int index) {
+  return static_cast<Index>(index == 0 ? view.extent(0) : rank_of(view) > 1 ? view.extent(1) : 1);
+}
+
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION Index stride_at(const View& view, int index) {
+  return index < rank_of(view) ? static_cast<Index>(stride_of(view, index)) : 0;
+}
+
 template <class View>
 KOKKOS_FORCEINLINE_FUNCTION Input<ElementOf<View>> lines_of(const View& view, int line_index,
                                                             const char* mode) {
   check_view<void, View>();
-  const auto down = static_cast<Index>(stride_of(view, 0));
-  const auto across = static_cast<Index>(stride_of(view, 1));
+  const Index down = stride_at(view, 0);
+  const Index across = stride_at(view, 1);
   return {view.data(), line_index == 0 ? down : across, line_index == 0 ? across : down, 0,
           is_letter(mode, 'C')};
 }
 
-template <class Scalar, class AView, class BView, class CView>
-KOKKOS_FORCEINLINE_FUNCTION auto make_local_product(const char* mode_a, const char* mode_b,
-                                                    Scalar alpha, const AView& A, const BView& B,
-                                                    Scalar beta, const CView& C) {
-  check_matrices<AView, BView, CView>();
+template <class AView, class BView, class CView>
+KOKKOS_FORCEINLINE_FUNCTION auto make_local_product(
+    const char* mode_a, const char* mode_b, const Coefficient<Sum<AView, BView, CView>>& alpha,
+    const AView& A, const BView& B, const Coefficient<Sum<AView, BView, CView>>& beta,
+    const CView& C) {
+  using Scalar = Sum<AView, BView, CView>;
+  static_assert(
+      may_have_rank<AView>(1, 2) && may_have_rank<BView>(1, 2) && may_have_rank<CView>(1, 2),
+      "oblong: every operand must have rank 2, or rank 1 for a column");
   check_output<AView, BView, CView>();
   check_view<void, CView>();
   const int a_rows = is_letter(mode_a, 'N') ? 0 : 1;
   const int b_cols = is_letter(mode_b, 'N') ? 1 : 0;
-  const auto extent = [](const auto& view, int index) {
-    return static_cast<Index>(index == 0 ? view.extent(0) : view.extent(1));
-  };
 #ifndef NDEBUG
   const auto is_known = [](const char* mode) {
     return is_letter(mode, 'N') || is_letter(mode, 'T') || is_letter(mode, 'C');
   };
+  const auto is_matrix = [](int rank) { return rank == 1 || rank == 2; };
   if (!is_known(mode_a) || !is_known(mode_b))
     Kokkos::abort("oblong::team_gemm or serial_gemm: a mode is not N, T or C");
-  if (rank_of(A) != 2 || rank_of(B) != 2 || rank_of(C) != 2 || extent(A, a_rows) != extent(C, 0) ||
-      extent(B, b_cols) != extent(C, 1) || extent(A, 1 - a_rows) != extent(B, 1 - b_cols))
+  if (!is_matrix(rank_of(A)) || !is_matrix(rank_of(B)) || !is_matrix(rank_of(C)) ||
+      extent_at(A, a_rows) != extent_at(C, 0) || extent_at(B, b_cols) != extent_at(C, 1) ||
+      extent_at(A, 1 - a_rows) != extent_at(B, 1 - b_cols))
     Kokkos::abort("oblong::team_gemm or serial_gemm: the extents do not match");
+  if (!alpha.fits || !beta.fits)
+    Kokkos::abort("oblong::team_gemm or serial_gemm: a sum of integers cannot hold alpha or beta");
 #endif
-  const Index k = alpha == Scalar{} ? 0 : extent(A, 1 - a_rows);
+  const Index k = alpha.value == Scalar{} ? 0 : extent_at(A, 1 - a_rows);
   // Without terms, even an alpha that is NaN must not reach C.
   return LocalProduct<Scalar, ElementOf<AView>, ElementOf<BView>, ElementOf<CView>>{
-      extent(C, 0),
-      extent(C, 1),
+      extent_at(C, 0),
+      extent_at(C, 1),
       k,
       lines_of(A, a_rows, mode_a),
       lines_of(B, b_cols, mode_b),
-      {C.data(), static_cast<Index>(stride_of(C, 0)), static_cast<Index>(stride_of(C, 1)), 0},
-      k == 0 ? Scalar{} : alpha,
-      beta};
+      {C.data(), stride_at(C, 0), stride_at(C, 1), 0},
+      k == 0 ? Scalar{} : alpha.value,
+      beta.value};
 }
 
 // A GPU's squares are small, since the caller's kernel pays for their registers.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#ifdef OBLONG_COMPILING_FOR_GPU
 #define OBLONG_LOCAL_SIDE 2
 #else
 #define OBLONG_LOCAL_SIDE 4

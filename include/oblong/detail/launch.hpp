@@ -5,13 +5,13 @@
 #include <oblong/detail/problem.hpp>
 #include <type_traits>
 
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define OBLONG_COMPILING_FOR_GPU
 #endif
 
 // Register arrays stay in registers only if every index is a constant. Host compilers unroll such
 // short loops unasked.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#ifdef OBLONG_COMPILING_FOR_GPU
 #define OBLONG_UNROLL _Pragma("unroll")
 #define OBLONG_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -34,20 +34,29 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T x, T y) {
   return x < y ? y : x;
 }
 
-/// Inside an OpenMP parallel region, Kokkos 5 aborts on a launch and Kokkos 4 can deadlock.
-template <class Space>
-bool must_run_on_calling_thread() {
-#ifdef KOKKOS_ENABLE_OPENMP
-  if constexpr (std::is_same_v<Space, Kokkos::OpenMP>) return omp_get_level() > 0;
+/// Leaves a multiprocessor's registers to so many teams. On CUDA, Kokkos refuses a launch unless
+/// the second bound's teams also fit the card's scratch together. One team of all their threads
+/// gets the same registers, and runs on every card.
+template <class Space, int Threads, int Teams>
+using BoundsFor =
+#ifdef KOKKOS_ENABLE_CUDA
+    std::conditional_t<std::is_same_v<Space, Kokkos::Cuda>,
+                       Kokkos::LaunchBounds<Threads * Teams, 1>,
+                       Kokkos::LaunchBounds<Threads, Teams>>;
+#else
+    Kokkos::LaunchBounds<Threads, Teams>;
 #endif
-  return false;
-}
+
+/// Whether the caller is inside a host kernel or an OpenMP parallel region, where a launch would
+/// hang, throw or abort. Compiled into the library for every execution space.
+template <class Space>
+bool must_run_on_calling_thread(const Space& space);
 
 /// Queues `kernel(i)` for each i below `count`.
 template <class Space, class Kernel>
 void launch_range(const char* label, const Space& space, Index count, const Kernel& kernel) {
   if constexpr (is_host<Space>) {
-    if (must_run_on_calling_thread<Space>()) {
+    if (must_run_on_calling_thread(space)) {
       for (Index i = 0; i < count; ++i) kernel(i);
       return;
     }

@@ -87,7 +87,10 @@ class RankKernelsFor final : public RankKernels<Space> {
 };
 
 template <class Scalar>
-std::complex<long double> widened(const Scalar& value) {
+std::complex<long double> widened(const Coefficient<Scalar>& coefficient) {
+  // A beta of 0.5 is not 0 here either, so that the message has the size that other ranks expect.
+  if (!coefficient.fits) return coefficient.given;
+  const Scalar& value = coefficient.value;
   if constexpr (is_complex<Scalar>) {
     return {static_cast<long double>(value.real()), static_cast<long double>(value.imag())};
   } else {
@@ -95,14 +98,19 @@ std::complex<long double> widened(const Scalar& value) {
   }
 }
 
-template <Operation Op, class AView, class BView, class CView, class Space, class Scalar>
-void dispatch_over_ranks(MPI_Comm comm, const Space* instance, Call call, Scalar alpha, Scalar beta,
+template <Operation Op, class AView, class BView, class CView, class Space>
+void dispatch_over_ranks(MPI_Comm comm, const Space* instance, Call call,
+                         const Coefficient<Sum<AView, BView, CView>>& alpha,
+                         const Coefficient<Sum<AView, BView, CView>>& beta,
                          const Options& options) {
+  using Scalar = Sum<AView, BView, CView>;
   call.operation = Op;
+  call.unfit = unfit_of(alpha, beta);
   const ErasedScalars scalars{datatype_of<RealOf<Scalar>>(), is_complex<Scalar> ? 2 : 1,
                               std::is_integral_v<RealOf<Scalar>>, widened(alpha), widened(beta)};
-  run_over_ranks(comm, instance, call, scalars, options,
-                 RankKernelsFor<Op, Space, Scalar, AView, BView, ElementOf<CView>>(alpha, beta));
+  run_over_ranks(
+      comm, instance, call, scalars, options,
+      RankKernelsFor<Op, Space, Scalar, AView, BView, ElementOf<CView>>(alpha.value, beta.value));
 }
 
 }  // namespace oblong::detail

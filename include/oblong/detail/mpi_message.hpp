@@ -103,8 +103,8 @@ struct MessageKernel<Sum, C>::Unpack : MessageKernel {
     const Sum sum = message[place];
     const auto finish = [&](bool mirrored, Index old_place) {
       const Sum old = block.planes > 1 ? message[block.plane() + old_place] : Sum{};
-      element(place, mirrored) =
-          convert<C>(fused(factor, conjugate_if(mirrored && job.hermitian, sum), old));
+      assign(element(place, mirrored),
+             fused(factor, conjugate_if(mirrored && job.hermitian, sum), old));
     };
     finish(false, place);
     if (!job.gram || (on_diagonal && row == col)) return;

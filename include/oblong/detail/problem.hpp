@@ -72,6 +72,8 @@ enum class GenericWay { squares, tiles, dots };
 
 /// The sides of a square and of a tile, and the threads of a team.
 inline constexpr int generic_side = 4, generic_tile = 64, generic_threads = 256;
+/// A team's tiles take this much scratch, and one sum more.
+inline constexpr int generic_scratch_bytes = 32768;
 /// In bytes: wider sums would not fit a team's registers and scratch.
 inline constexpr int widest_team_sum = 16;
 

@@ -81,15 +81,34 @@ constexpr bool is_compiled(ScalarKind kind) {
   return compiled[static_cast<int>(kind)] != 0;
 }
 
+/// The members of std::complex are for the host only, and nvcc warns of them in any function that a
+/// GPU might run. The standard lets it be taken as an array of its parts.
+template <class Scalar>
+inline constexpr bool is_std_complex = std::is_same_v<Scalar, std::complex<RealOf<Scalar>>>;
+
 template <class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
   using Real = RealOf<To>;
-  if constexpr (is_complex<From>) {
+  if constexpr (is_std_complex<From>) {
+    const auto* parts = reinterpret_cast<const RealOf<From>*>(&value);
+    return To(convert<Real>(parts[0]), convert<Real>(parts[1]));
+  } else if constexpr (is_complex<From>) {
     return To(convert<Real>(value.real()), convert<Real>(value.imag()));
   } else if constexpr (is_complex<To>) {
     return To(convert<Real>(value), Real{});
   } else {
     return static_cast<To>(static_cast<AtLeastFloat<From>>(value));
+  }
+}
+
+template <class Element, class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION void assign(Element& element, const Scalar& value) {
+  if constexpr (is_std_complex<Element>) {
+    auto* parts = reinterpret_cast<RealOf<Element>*>(&element);
+    parts[0] = convert<RealOf<Element>>(value.real());
+    parts[1] = convert<RealOf<Element>>(value.imag());
+  } else {
+    element = convert<Element>(value);
   }
 }
 
@@ -128,7 +147,7 @@ template <class Element, class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION void finish_element(Element& c, Scalar alpha, Scalar sum, Scalar beta) {
   Scalar result = times(alpha, sum);
   if (beta != Scalar{}) result += times(beta, convert<Scalar>(c));
-  c = convert<Element>(result);
+  assign(c, result);
 }
 
 }  // namespace oblong::detail

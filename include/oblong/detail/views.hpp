@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <oblong/detail/call.hpp>
+#include <oblong/detail/coefficient.hpp>
 #include <oblong/detail/scalars.hpp>
 #include <string>
 #include <type_traits>
@@ -12,9 +13,12 @@ namespace oblong::detail {
 template <class View>
 using ElementOf = typename View::non_const_value_type;
 
-/// The type of alpha, beta and the sum. Being computed, it is never deduced from an argument.
 template <class... Views>
 using Sum = typename Common<ElementOf<Views>...>::Type;
+
+/// The type of alpha and beta. Being computed, it is never deduced from an argument.
+template <class... Views>
+using CoefficientOf = CoefficientFor<Sum<Views...>>;
 
 template <class A, class B, class C>
 inline constexpr ScalarKind shared_kind =
