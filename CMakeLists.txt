@@ -33,6 +33,7 @@ if(BUILD_SHARED_LIBS)
   endif()
 endif()
 message(STATUS "oblong: using ${OBLONG_KOKKOS}")
+include(cmake/cuda_version.cmake)
 include(cmake/mpi.cmake)
 
 add_subdirectory(src)

@@ -2,9 +2,13 @@
 # Runs a compiler command, and fails if ptxas ignored setmaxnreg or serialised wgmma. ptxas reports
 # both as mere information, and the kernel would be right but far slower.
 #
-# ptxas also needs each kernel in one piece, and without this flag nvcc leaves a large one as a
-# function for Kokkos to call. nvcc_wrapper would not pass the flag on.
-export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} -Xcicc -aggressive-inline"
+# A first argument --nvcc-flags=<flags> gives nvcc flags that nvcc_wrapper would not pass on.
+case $1 in
+  --nvcc-flags=*)
+    export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} ${1#*=}"
+    shift
+    ;;
+esac
 output=$("$@" 2>&1)
 status=$?
 [ -z "$output" ] || printf '%s\n' "$output" >&2
