@@ -1,5 +1,6 @@
-# What `cmake --install` puts in a prefix for find_package(oblong), and `cpack` in an archive.
+# What `cmake --install` puts in a prefix for CMake and pkg-config, and `cpack` in an archive.
 include(CMakePackageConfigHelpers)
+include(cmake/pkg_config.cmake)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/oblong)
 configure_file(cmake/oblongConfig.cmake.in oblongConfig.cmake @ONLY)
@@ -8,10 +9,12 @@ write_basic_package_version_file(oblongConfigVersion.cmake COMPATIBILITY AnyNewe
 
 install(TARGETS oblong EXPORT oblongTargets)
 install(EXPORT oblongTargets NAMESPACE oblong:: DESTINATION ${package_folder})
+oblong_install_pkg_config(oblong oblong "${PROJECT_DESCRIPTION}")
 if(OBLONG_HAS_MPI)
   # A file of its own, so that a project without MPI can use the rest.
   install(TARGETS oblong_mpi EXPORT oblongMpiTargets)
   install(EXPORT oblongMpiTargets NAMESPACE oblong:: DESTINATION ${package_folder})
+  oblong_install_pkg_config(oblong-mpi oblong_mpi "${PROJECT_DESCRIPTION}, across MPI ranks")
   set(left_out "")
 else()
   set(left_out PATTERN mpi*.hpp EXCLUDE)

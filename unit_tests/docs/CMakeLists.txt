@@ -1,10 +1,12 @@
 # Takes the code samples out of the manual. Those in C++ are compiled and linked here, and those in
-# CMake are listed in OBLONG_CMAKE_SAMPLES for the tests of packaging.
+# CMake and make are listed in OBLONG_CMAKE_SAMPLES and OBLONG_MAKE_SAMPLES for the tests of
+# packaging.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(includes "")
 set(functions "")
 set(cmake_samples "")
+set(make_samples "")
 
 foreach(page IN LISTS pages)
   cmake_path(GET page STEM stem)
@@ -21,9 +23,9 @@ foreach(page IN LISTS pages)
       string(REPLACE "\n+" "\n" code "${code}")
     endif()
 
-    if(language STREQUAL "cmake")
-      file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cmake "${code}")
-      list(APPEND cmake_samples ${CMAKE_CURRENT_BINARY_DIR}/${name}.cmake)
+    if(language MATCHES "^c?make$")
+      file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.${language} "${code}")
+      list(APPEND ${language}_samples ${CMAKE_CURRENT_BINARY_DIR}/${name}.${language})
     elseif(language MATCHES "^(cpp|diff)$")
       if(OBLONG_HAS_MPI OR NOT code MATCHES "oblong::mpi")
         string(REGEX MATCHALL "\n#include[^\n]*" lines "${code}")
@@ -37,6 +39,7 @@ foreach(page IN LISTS pages)
   endwhile()
 endforeach()
 set(OBLONG_CMAKE_SAMPLES ${cmake_samples} PARENT_SCOPE)
+set(OBLONG_MAKE_SAMPLES ${make_samples} PARENT_SCOPE)
 
 file(CONFIGURE OUTPUT samples.cpp CONTENT
      "@includes@\n#include \"given.hpp\"\n@functions@\nint main() {}\n" @ONLY)

@@ -1,4 +1,4 @@
-# Uses oblong as outside projects do, by the manual's own CMake samples.
+# Uses oblong as outside projects do, by the manual's own samples.
 set(work ${CMAKE_CURRENT_BINARY_DIR})
 set(prefix ${work}/prefix)
 set(step ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} SOURCE=${PROJECT_SOURCE_DIR} WORK=${work}
@@ -75,6 +75,33 @@ foreach(sample IN LISTS OBLONG_CMAKE_SAMPLES)
   endif()
 endforeach()
 
+find_program(OBLONG_MAKE NAMES gmake make)
+find_program(OBLONG_PKG_CONFIG pkg-config)
+if(NOT OBLONG_MAKE_SAMPLES)
+  message(FATAL_ERROR "The manual has no Makefile to test the pkg-config files with")
+endif()
+foreach(sample IN LISTS OBLONG_MAKE_SAMPLES)
+  cmake_path(GET sample STEM name)
+  if(NOT OBLONG_MAKE OR NOT OBLONG_PKG_CONFIG)
+    oblong_add_skipped_test(Package.Makes_${name} "this needs make and pkg-config")
+    continue()
+  endif()
+  set(folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  oblong_add_package_test(
+    Makes_${own_kind}_${name} NEEDS installed
+    COMMAND ${step} make_app ${name} ${sample} ${prefix}/${folder} " ${own_kind}" ${OBLONG_MAKE})
+  oblong_add_package_test(
+    MakesTheOther_${other_kind}_${name} NEEDS other_installed
+    COMMAND ${step} make_app ${name}_other ${sample} ${prefix}_other/${folder} " ${other_kind}"
+            ${OBLONG_MAKE})
+  if(OBLONG_HAS_MPI)
+    oblong_add_package_test(
+      MakesWithMpi_${name} NEEDS installed
+      COMMAND ${step} make_app ${name}_mpi ${sample} ${prefix}/${folder} " ${own_kind}"
+              ${OBLONG_MAKE} PACKAGE=oblong-mpi CPPFLAGS=-DWITH_MPI)
+  endif()
+endforeach()
+
 # Takes the message, in which a space stands for wherever CMake breaks its lines.
 function(oblong_add_refused_configuration name message source)
   oblong_add_package_test(${name} NEEDS installed COMMAND ${CMAKE_COMMAND} -S ${source} -B
@@ -101,6 +128,7 @@ oblong_add_refused_configuration(
   SaysHowToGetMpi "found no MPI.*MPI_CXX_COMPILER" ${PROJECT_SOURCE_DIR} ${from_source}
   -DOBLONG_ENABLE_MPI=ON -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
 
+add_subdirectory(toolchains)
 foreach(message "(C7508) Potential Performance Loss: 'setmaxnreg' ignored to maintain compatibility"
                 "(C7510) Potential Performance Loss: wgmma.mma_async instructions are serialized")
   string(REGEX MATCH "C[0-9]+" code "${message}")

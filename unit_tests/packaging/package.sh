@@ -33,6 +33,21 @@ link_app() {
   grep -q "$expected" "$project/output"
 }
 
+# Takes a name, a Makefile, a folder of pkg-config files, what the program must print, and the make
+# command. Builds and runs app/ in $WORK/<name>.
+make_app() {
+  project=$WORK/$1 makefile=$2 expected=$4
+  export PKG_CONFIG_PATH="$3"
+  shift 4
+  rm -rf "$project"
+  mkdir -p "$project"
+  cp "$SOURCE/unit_tests/packaging/app/app.cpp" "$project"
+  "$@" -C "$project" -f "$makefile"
+  "$project/app" >"$project/output"
+  cat "$project/output"
+  grep -q "$expected" "$project/output"
+}
+
 # Takes cpack, a build folder and the folder of programs.
 run_from_archive() {
   rm -rf "$WORK/archive"

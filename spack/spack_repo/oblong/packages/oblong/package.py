@@ -6,6 +6,7 @@ from spack.package import (
     cache_extra_test_sources,
     conflicts,
     depends_on,
+    filter_compiler_wrappers,
     join_path,
     license,
     requires,
@@ -57,6 +58,7 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
     conflicts("+cuda", when="+rocm", msg="Kokkos takes one kind of GPU")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=90 for an H100")
     conflicts("amdgpu_target=none", when="+rocm", msg="name the GPU, as in amdgpu_target=gfx90a")
+    depends_on("cuda@12.2:", when="+cuda")
     # The tensor-core kernels are written for nvcc.
     depends_on("kokkos+cuda+wrapper", when="+cuda")
     requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
@@ -75,6 +77,9 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("fast-cpp-csv-parser", type="build")
         depends_on("kokkos-kernels")
         depends_on("kokkos-kernels+openmp", when="+openmp")
+
+    # These name the compiler, and Spack's wrapper of it works only within a build.
+    filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc")
 
     # Annotations are quoted, since Spack runs on Python 3.6.
     def compiler_arguments(self) -> "list[str]":
