@@ -139,8 +139,8 @@ function(oblong_install_pkg_config name target description)
   list(JOIN link_flags " " link_flags)
 
   # A Kokkos that is built in this project keeps targets such as OpenMP's to its own folder.
-  if("${compile_flags} ${link_flags}" MATCHES "\\$<[^ ]*|[A-Za-z0-9_]+::[^ ]+")
-    message(STATUS "oblong: not installing ${name}.pc, since the flags of ${CMAKE_MATCH_0} are "
+  if(" ${compile_flags} ${link_flags}" MATCHES " (-l)?([^ ]*(\\$<|::)[^ ]*)")
+    message(STATUS "oblong: not installing ${name}.pc, since the flags of ${CMAKE_MATCH_2} are "
                    "unknown here")
     return()
   endif()

@@ -48,7 +48,7 @@ endfunction()
 # Sets `result` to the flags that make this nvcc inline a large kernel, or to nothing. Without them
 # it leaves the body as a function for Kokkos to call, and ptxas needs wgmma's kernels in one piece.
 function(oblong_find_inlining result architecture_flag)
-  # The first stands for the second, in the toolkits that have it.
+  # CUDA 12.2 and 12.6 lack the first, but their optimiser takes a larger budget.
   foreach(inlining "-Xcicc -aggressive-inline" "-Xcicc --Xopt -Xcicc -inline-budget=40000")
     oblong_probe_nvcc(accepted ${architecture_flag} "${inlining}")
     if(accepted)
