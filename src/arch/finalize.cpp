@@ -16,7 +16,9 @@
 #include <vector>
 
 #if __has_include(<impl/Kokkos_ExecSpaceManager.hpp>)
+#define KOKKOS_IMPL_PUBLIC_INCLUDE
 #include <impl/Kokkos_ExecSpaceManager.hpp>
+#undef KOKKOS_IMPL_PUBLIC_INCLUDE
 #endif
 
 namespace oblong::detail {
@@ -64,6 +66,8 @@ void stay_loaded() {
 // Before Kokkos starts, its stack may not have been constructed. Its list of back ends can always
 // be used, and Kokkos::initialize calls each entry. The functions are not marked `override`, since
 // versions differ in which they have.
+#if KOKKOS_VERSION < 30700 || __has_include(<impl/Kokkos_ExecSpaceManager.hpp>)
+
 #if KOKKOS_VERSION < 30700
 using BackEnd = Kokkos::Impl::ExecSpaceInitializerBase;
 using Settings = Kokkos::InitArguments;
@@ -87,8 +91,8 @@ struct StartListener final : BackEnd {
 };
 // NOLINTEND(modernize-use-override,readability-convert-member-functions-to-static)
 
-// If a later Kokkos asks more of a back end, the first call pushes the hook.
-template <class Listener>
+// If a later Kokkos asks more of a back end, or has no such list, the first call pushes the hook.
+template <class Listener = StartListener>
 void listen_for_start() {
   if constexpr (!std::is_abstract_v<Listener>) {
     // Each plugin may hold a copy of the library, which needs a name of its own.
@@ -98,9 +102,13 @@ void listen_for_start() {
   }
 }
 
+#else
+void listen_for_start() {}
+#endif
+
 [[maybe_unused]] const bool is_loaded = [] {
   stay_loaded();
-  Kokkos::is_initialized() ? push_hook() : listen_for_start<StartListener>();
+  Kokkos::is_initialized() ? push_hook() : listen_for_start();
   return true;
 }();
 

@@ -49,10 +49,10 @@ template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION Quad<Scalar> load_quad(const Scalar* from) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<Scalar, float>) {
-    const float4 v = *reinterpret_cast<const float4*>(from);
+    [[maybe_unused]] const float4 v = *reinterpret_cast<const float4*>(from);
     return {{v.x, v.y, v.z, v.w}};
   } else if constexpr (std::is_same_v<Scalar, double>) {
-    const double2 v = *reinterpret_cast<const double2*>(from);
+    [[maybe_unused]] const double2 v = *reinterpret_cast<const double2*>(from);
     return {{v.x, v.y}};
   } else
 #endif

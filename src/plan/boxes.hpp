@@ -25,7 +25,7 @@ constexpr int batch_sizes(bool host, ScalarKind scalar) {
 constexpr int box_bytes(bool host) { return host ? 32000 : 40000; }
 
 constexpr Needs batch_needs(bool host, const BatchTeam& team, ScalarKind scalar) {
-  return {team.threads, box_bytes(host),
+  return {team.threads, static_cast<int>(round_up(box_bytes(host), 128)),
           is_complex_kind(scalar) ? (team.per_multiprocessor + 1) / 2 : team.per_multiprocessor};
 }
 
