@@ -8,7 +8,7 @@
 
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
-#include "runtime/launch.hpp"
+#include "support/launch_plan.hpp"
 #include "support/views.hpp"
 
 namespace oblong::test {
@@ -71,7 +71,7 @@ void expect_right_rows(Index m, Index n, Index k, std::initializer_list<Index> r
   }
   ASSERT_GE(best.size(), 2U);
   for (const auto& [route, plan] : best) {
-    detail::launch(Device(), detail::make_problem(product, 1.0F, 0.0F), plan, nullptr);
+    launch_plan(Device(), detail::make_problem(product, 1.0F, 0.0F), plan);
     for (const Index row : rows) {
       Index wrong = 0;
       Kokkos::parallel_reduce(Range(0, n), CountWrong{A, B, C, row}, wrong);

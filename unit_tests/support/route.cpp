@@ -7,9 +7,7 @@
 #include "plan/simd_plans.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
-#include "runtime/host_teams.hpp"
-#include "runtime/launch.hpp"
-#include "runtime/pooled_buffer.hpp"
+#include "support/launch_plan.hpp"
 #include "support/views.hpp"
 
 namespace oblong::test {
@@ -78,13 +76,9 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
   lowered.a.conjugate = (lowered.transposed ? b : a).conjugate;
   lowered.b.conjugate = (lowered.transposed ? a : b).conjugate;
 
-  const Kokkos::View<char*, Space> workspace(
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, "workspace"), plan.workspace_bytes);
-  const std::size_t scratch_bytes = detail::host_scratch_bytes(Space(), plan);
-  const detail::PooledBuffer scratch(Host(), detail::Use::scratch, scratch_bytes);
-  detail::launch(Space(),
-                 detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
-                 plan, {workspace.data(), scratch.data()});
+  launch_plan(Space(),
+              detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
+              plan);
   C.copy_back(c);
 }
 

@@ -4,7 +4,7 @@
 
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
-#include "runtime/launch.hpp"
+#include "support/launch_plan.hpp"
 #include "support/tensor.hpp"
 #include "support/views.hpp"
 
@@ -118,9 +118,9 @@ std::vector<Tensor> run_small_batch_plans(const Setting& setting, Value alpha, c
                                                       detail::device_of(Space()))) {
               if (plan.variant != detail::Variant::small_batch || number++ != results.size())
                 continue;
-              launch(Space(),
-                     make_problem(product, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
-                     plan, nullptr);
+              launch_plan(
+                  Space(),
+                  make_problem(product, from_value<Scalar>(alpha), from_value<Scalar>(beta)), plan);
               found = true;
             }
           }
