@@ -2,7 +2,9 @@
 #SBATCH --job-name=oblong_bench
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=4
-#SBATCH --gpus-per-node=4
+#SBATCH --gres=gpu:4
+#SBATCH --cpus-per-task=2
+#SBATCH --mem=32G
 #SBATCH --exclusive
 #SBATCH --time=00:20:00
 #SBATCH --output=oblong-%j.log
@@ -14,6 +16,9 @@
 #
 # It runs the oblong_bench on the PATH, or the one in OBLONG_BENCH, which must be built with MPI. It
 # passes --csv and --report itself.
+#
+# GPUs are asked for with --gres, since --gpus-per-node needs Slurm's select/cons_tres. A rank's
+# second CPU is for the threads of the GPU's driver and of MPI.
 set -euo pipefail
 
 bench=$(command -v "${OBLONG_BENCH:-oblong_bench}") || {
