@@ -1,5 +1,6 @@
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Iconv REQUIRED)
 find_path(OBLONG_CSV_INCLUDE_DIR csv.h PATH_SUFFIXES libfccp fast-cpp-csv-parser
           DOC "Folder of fast-cpp-csv-parser's csv.h" NO_SYSTEM_ENVIRONMENT_PATH)
 if(NOT OBLONG_CSV_INCLUDE_DIR)
@@ -9,7 +10,7 @@ endif()
 
 # The standard shapes are compiled in, so the installed program needs no files.
 set(OBLONG_STANDARD_FILES "")
-foreach(name shapes tiny sweep weak_scaling)
+foreach(name shapes tiny sweep public weak_scaling)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shapes/${name}.csv)
   file(READ shapes/${name}.csv text)
   string(APPEND OBLONG_STANDARD_FILES "R\"csv(${text})csv\",\n")
@@ -19,20 +20,21 @@ file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
 add_library(
   oblong_bench_host STATIC
-  arguments.cpp charts.cpp comparison.cpp csv.cpp files.cpp host.cpp over_ranks.cpp ranks.cpp
-  report.cpp result_file.cpp shape.cpp shape_file.cpp suites.cpp summary.cpp table.cpp turns.cpp)
+  arguments.cpp charts.cpp comparison.cpp csv.cpp files.cpp foreign_row.cpp foreign_words.cpp host.cpp
+  over_ranks.cpp ranks.cpp report.cpp result_file.cpp shape.cpp shape_file.cpp sources.cpp suites.cpp
+  summary.cpp table.cpp turns.cpp utf8.cpp)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
 target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
-target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11)
+target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11 Iconv::Iconv)
 
 add_library(
   oblong_bench_kokkos STATIC
-  clock.cpp cublas.cpp distributed.cpp gpus.cpp kokkos_batched.cpp kokkos_kernels.cpp machine.cpp
-  measure.cpp openblas.cpp operands.cpp our_call.cpp overhead.cpp run.cpp)
+  bandwidth.cpp clock.cpp cublas.cpp distributed.cpp gpus.cpp kokkos_batched.cpp kokkos_kernels.cpp
+  machine.cpp measure.cpp openblas.cpp operands.cpp our_call.cpp overhead.cpp run.cpp)
 # For the instructions whose peak rates it measures.
-oblong_add_simd_objects(oblong_bench_kokkos vector_rate.cpp)
+oblong_add_simd_objects(oblong_bench_kokkos vector_rate.cpp vector_streams.cpp)
 target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
 if(OBLONG_HAS_MPI)

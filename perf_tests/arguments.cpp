@@ -5,10 +5,7 @@
 #include <iostream>
 #include <string_view>
 
-#include "files.hpp"
-#include "result_file.hpp"
-#include "shape_file.hpp"
-#include "suites.hpp"
+#include "sources.hpp"
 #include "text.hpp"
 
 namespace oblong::bench {
@@ -41,89 +38,7 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   return rows;
 }
 
-// What the command line names, before any file is read.
-struct Sources {
-  std::vector<std::string> suites;
-  std::string shapes_path, saved_path, old_path;
-  std::optional<ShapeCells> one_shape;
-  std::optional<double> tolerance;
-};
-
-// `renewed` may be replaced by the new results.
-void check_outputs(const Arguments& arguments, const Sources& sources, const std::string& renewed) {
-  std::vector<std::string> taken{sources.shapes_path, sources.saved_path, sources.old_path};
-  const bool renews = is_same_file(arguments.csv_path, renewed);
-  for (const std::string* path :
-       {&arguments.csv_path, &arguments.report_path, &arguments.chart_path}) {
-    const auto is_same = [&](const std::string& other) { return is_same_file(*path, other); };
-    if (!(renews && path == &arguments.csv_path) &&
-        std::any_of(taken.begin(), taken.end(), is_same))
-      throw std::runtime_error(*path + " is named twice, and saving would lose what it holds");
-    if (!path->empty()) check_can_save(*path);
-    taken.push_back(*path);
-  }
-}
-
-Run only_suites(Run run, const std::vector<std::string>& suites) {
-  if (suites.empty()) return run;
-  in_suites(shapes_of(run), suites);  // refuses an unknown one
-  const auto unwanted = [&](const Result& result) {
-    return std::count(suites.begin(), suites.end(), result.shape.suite) == 0;
-  };
-  run.results.erase(std::remove_if(run.results.begin(), run.results.end(), unwanted),
-                    run.results.end());
-  return run;
-}
-
-// Returns the path of a result file all of whose rows will run again, if there is one.
-std::string read_sources(Arguments& arguments, Sources sources, const Ranks& ranks) {
-  const auto text_of = [&](const std::string& path) {
-    std::string text;
-    ranks.on_first([&] { text = read_file(path); });
-    return ranks.gather(text).front();
-  };
-  std::vector<Shape> old_shapes;
-  if (const std::string& path = sources.old_path; !path.empty()) {
-    const Run old = parse_results(path, text_of(path));
-    old_shapes = shapes_of(old);
-    arguments.comparison.emplace(path, old, sources.tolerance);
-  }
-  if (const std::string& path = sources.saved_path; !path.empty()) {
-    arguments.saved = only_suites(parse_results(path, text_of(path)), sources.suites);
-    check_comparable(arguments.comparison, shapes_of(*arguments.saved));
-    return "";
-  }
-
-  std::string renewed;
-  if (sources.one_shape) {
-    arguments.shapes = {parse_shape(*sources.one_shape)};
-  } else if (const std::string& path = sources.shapes_path; !path.empty()) {
-    const std::string text = text_of(path);
-    arguments.shapes = parse_shapes(path, text);
-    if (text.find("oblong_ms") != std::string::npos) renewed = path;
-  } else if (arguments.comparison) {
-    arguments.shapes = old_shapes;
-    renewed = sources.old_path;
-  } else {
-    arguments.shapes = standard_shapes();
-    arguments.default_shapes = sources.suites.empty();
-    if (arguments.default_shapes) sources.suites = {"headline"};
-  }
-  if (sources.suites.empty()) return renewed;
-  arguments.shapes = in_suites(arguments.shapes, sources.suites);
-  return "";
-}
-
 }  // namespace
-
-void check_comparable(const std::optional<Comparison>& comparison,
-                      const std::vector<Shape>& shapes) {
-  const auto is_known = [&](const Shape& shape) {
-    return comparison->counterpart(shape) != nullptr;
-  };
-  if (comparison && std::none_of(shapes.begin(), shapes.end(), is_known))
-    throw SharedError("the file given to --compare has no time for any of these shapes");
-}
 
 Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   Arguments arguments;
@@ -150,7 +65,7 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   std::vector<std::string> peers{"kokkos_kernels", "cublas", "openblas"};
   ShapeCells cells;
   // An empty path, as from a variable that is not set, must not pass for no option.
-  const auto add_file = [&](const char* flag, std::string& path, const char* help) {
+  const auto add_file = [&](const char* flag, auto& path, const char* help) {
     return app.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& given) {
       return given.empty() ? "the path is empty" : "";
     });
@@ -158,8 +73,9 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   CLI::Option* suites =
       app.add_option("--suite", sources.suites, "Suites to run, such as headline,ragged")
           ->delimiter(',');
-  CLI::Option* shapes =
-      add_file("--shapes", sources.shapes_path, "A shape file or result file to run");
+  CLI::Option* shapes = add_file("--shapes", sources.shape_paths,
+                                 "Shape files, logs, result files, or the output of rocblas-bench, "
+                                 "hipblaslt-bench or cutlass_profiler");
   CLI::Option* csv = add_file("--csv", arguments.csv_path, "Save the results here");
   CLI::Option* report = add_file("--report", arguments.report_path, "Save them as one web page");
   CLI::Option* chart = add_file("--chart", arguments.chart_path, "Save the speed-up bars as SVG");
@@ -201,13 +117,7 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   arguments.settings.cublas = std::count(peers.begin(), peers.end(), "cublas") > 0;
   arguments.settings.openblas = std::count(peers.begin(), peers.end(), "openblas") > 0;
   if (*one_shape) sources.one_shape = cells;
-  std::string renewed;
-  try {
-    renewed = read_sources(arguments, sources, ranks);
-  } catch (const std::exception& error) {
-    throw SharedError(error.what());
-  }
-  ranks.on_first([&] { check_outputs(arguments, sources, renewed); });
+  read_sources(arguments, sources, ranks);
   return arguments;
 }
 

@@ -24,6 +24,8 @@ struct Arguments {
   /// Set if the program is done: after --help, --version or a mistake, which has been printed.
   std::optional<int> exit_status;
   std::vector<Shape> shapes;
+  /// Where what is timed is not quite what the files say.
+  std::vector<std::string> notes;
   /// Whether the user named no shapes, so that they may be shrunk to suit the machine.
   bool default_shapes = false;
   bool overhead = false;
@@ -39,10 +41,5 @@ struct Arguments {
 /// Collective: only rank 0 reads files, which another host may not see.
 /// \throws SharedError on a bad shape, file or suite.
 Arguments parse_arguments(int argc, char** argv, const Ranks& ranks);
-
-/// A comparison of no row would always pass.
-/// \throws SharedError
-void check_comparable(const std::optional<Comparison>& comparison,
-                      const std::vector<Shape>& shapes);
 
 }  // namespace oblong::bench

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <limits>
 
+#include "limit.hpp"
 #include "markup.hpp"
 #include "text.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -43,11 +45,22 @@ std::string box(double x, double y, double across, double down, const char* colo
          '\n';
 }
 
-std::string dot(double x, double y, const char* colour, const std::string& hint) {
-  return element(
-             "circle",
-             {{"cx", px(x)}, {"cy", px(y)}, {"r", "4"}, {"fill", colour}, {"fill-opacity", "0.8"}},
-             element("title", {}, escaped(hint))) +
+struct Mark {
+  const char* colour;
+  /// A ring leaves the dot of a contender that is just as fast in sight.
+  bool is_ring = false;
+};
+
+std::string dot(double x, double y, const Mark& mark, const std::string& hint) {
+  return element("circle",
+                 {{"cx", px(x)},
+                  {"cy", px(y)},
+                  {"r", mark.is_ring ? "6.5" : "4"},
+                  {"fill", mark.is_ring ? "none" : mark.colour},
+                  {"fill-opacity", "0.8"},
+                  {"stroke", mark.is_ring ? mark.colour : "none"},
+                  {"stroke-width", "2"}},
+                 element("title", {}, escaped(hint))) +
          '\n';
 }
 
@@ -92,25 +105,39 @@ struct LogAxis {
   }
 };
 
-// Counts UTF-8's first bytes, so that no character is cut.
 std::string shortened(const std::string& name, int most) {
   for (std::size_t i = 0; i < name.size(); ++i) {
-    if ((name[i] & 0xc0) != 0x80 && most-- == 0) return name.substr(0, i) + "...";
+    if (starts_character(name[i]) && most-- == 0) return name.substr(0, i) + "...";
   }
   return name;
 }
 
 constexpr double bars_top = 72, bar_pitch = 24;
 
-std::string bars(const Peer& peer, const std::vector<Result>& rows, double left, double right) {
-  LogAxis axis{left, right - 64};
-  axis.include(1);
-  axis.include(2);
+LogAxis range_of(const Peer& peer, const std::vector<Result>& rows) {
+  LogAxis range{0, 0, 1, 2};
   for (const Result& row : rows)
-    if (row.*peer.figures) axis.include(peer.speedup(row));
+    if (row.*peer.figures) range.include(peer.speedup(row));
+  return range;
+}
 
+// Peers that are about as fast share a scale, so that their bars can be compared by length.
+LogAxis axis_of(const Peer& peer, const std::vector<Peer>& peers, const std::vector<Result>& rows,
+                double left, double right) {
+  const LogAxis own = range_of(peer, rows);
+  LogAxis axis{left, right - 64};
+  for (const Peer& other : peers) {
+    const LogAxis range = range_of(other, rows);
+    if (range.most > 4 * own.most || own.most > 4 * range.most) continue;
+    axis.include(range.least);
+    axis.include(range.most);
+  }
+  return axis;
+}
+
+std::string bars(const Peer& peer, const std::vector<Result>& rows, const LogAxis& axis) {
   const double bottom = bars_top + bar_pitch * static_cast<double>(rows.size());
-  std::string content = text(left, 46, "start", std::string("Over ") + peer.name, "bold");
+  std::string content;
   for (const double tick : axis.ticks()) {
     const double x = axis.at(tick);
     content += line(x, bars_top - 2, x, bottom, tick == 1 ? ink : faint) +
@@ -136,8 +163,8 @@ double intensity(const Shape& shape) { return operations(shape) / least_bytes(sh
 double teraflops(const Shape& shape, const Figures& figures) {
   return operations(shape) / figures.seconds / 1e12;
 }
-const char* colour_of(const Peer& peer) {
-  return peer.figures == kokkos_kernels_peer.figures ? grey : orange;
+Mark mark_of(const Peer& peer) {
+  return peer.figures == kokkos_kernels_peer.figures ? Mark{grey, true} : Mark{orange};
 }
 
 std::string grid(const LogAxis& x, const LogAxis& y) {
@@ -172,7 +199,7 @@ std::string speedup_chart(const Run& run) {
   std::string content = text(12, 22, "start", title + ", on a logarithmic scale");
   double left = 0;
   for (const Result& row : rows) {
-    const auto letters = static_cast<double>(shortened(row.shape.name, 30).size());
+    const int letters = count_characters(shortened(row.shape.name, 30));
     left = std::max(left, std::min(28 + 7.5 * letters, 280.0));
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -181,7 +208,8 @@ std::string speedup_chart(const Run& run) {
   }
   const double panel = (width - left) / static_cast<double>(peers.size());
   for (const Peer& peer : peers) {
-    content += bars(peer, rows, left, left + panel);
+    content += text(left, 46, "start", "Over " + label_of(peer, run.machine), "bold") +
+               bars(peer, rows, axis_of(peer, peers, rows, left, left + panel));
     left += panel;
   }
   return picture(bars_top + bar_pitch * static_cast<double>(rows.size()) + 12, title, content);
@@ -190,7 +218,7 @@ std::string speedup_chart(const Run& run) {
 std::string roofline_chart(const Run& run) {
   const double terabytes = run.machine.bytes_per_second / 1e12;
   LogAxis x{76, width - 16};
-  LogAxis y{430, 40};
+  LogAxis y{430, 56};
   std::array<double, 2> peaks{};  // in single and in double precision, if a row has it
   for (const Result& row : run.results) {
     if (!row.skipped.empty()) continue;
@@ -219,25 +247,27 @@ std::string roofline_chart(const Run& run) {
     content += line(x.at(peak / terabytes), y.at(peak), x.to, y.at(peak), ink);
     limits += formatted(precision == 0 ? ", single %.3g TFLOP/s" : ", double %.3g TFLOP/s", peak);
   }
-  content += text(x.to, 26, "end", limits);
+  content += text(x.to, 20, "end", limits);
 
   double legend = x.from + 16;
-  const auto add_dots = [&](const std::string& name, const char* colour, const auto& figures_of) {
+  const auto add_dots = [&](const std::string& name, const Mark& mark, const auto& figures_of) {
     std::string dots;
     for (const Result& row : run.results) {
       const std::optional<Figures> figures = figures_of(row);
       if (!row.skipped.empty() || !figures || figures->wrong) continue;
       const double rate = teraflops(row.shape, *figures);
-      dots += dot(x.at(intensity(row.shape)), y.at(rate), colour,
+      dots += dot(x.at(intensity(row.shape)), y.at(rate), mark,
                   row.shape.name + ", " + name + formatted(": %.3g TFLOP/s", rate));
     }
     if (dots.empty()) return;
-    content += dots + dot(legend, 22, colour, name) + text(legend + 9, 26, "start", name);
-    legend += 32 + 7 * static_cast<double>(name.size());
+    content += dots + dot(legend, 40, mark, name) + text(legend + 12, 44, "start", name);
+    legend += 36 + 7 * static_cast<double>(name.size());
   };
-  for (const Peer& peer : all_peers)
-    add_dots(peer.name, colour_of(peer), [&](const Result& row) { return row.*peer.figures; });
-  add_dots("oblong", blue, [](const Result& row) { return row.oblong; });
+  for (const Peer& peer : all_peers) {
+    add_dots(label_of(peer, run.machine), mark_of(peer),
+             [&](const Result& row) { return row.*peer.figures; });
+  }
+  add_dots("oblong", Mark{blue}, [](const Result& row) { return row.oblong; });
 
   // The table's numbers, as far as they find room.
   std::vector<std::pair<double, double>> taken;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "text.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -19,13 +20,6 @@ double usual_tolerance(const Machine& machine) {
 // What a launch varies by, which is much of a short call.
 constexpr double launch_noise_seconds = 1e-6;
 
-ShapeCells product_of(Shape shape) {
-  shape.name.clear();
-  shape.suite.clear();
-  shape.calls = 0;
-  return cells_of(shape);
-}
-
 std::string place_of(const Machine& machine) {
   return machine.device + " (" + machine.back_end + ", " + counted(machine.ranks, "rank") + ")";
 }
@@ -33,20 +27,25 @@ std::string place_of(const Machine& machine) {
 }  // namespace
 
 Comparison::Comparison(std::string source, Run old, std::optional<double> tolerance)
-    : source_(std::move(source)),
+    : source_(valid_utf8(std::move(source))),
       old_(std::move(old)),
-      tolerance_(tolerance.value_or(usual_tolerance(old_.machine))) {}
+      tolerance_(tolerance.value_or(usual_tolerance(old_.machine))) {
+  for (std::size_t i = 0; i < old_.results.size(); ++i) {
+    const Result& result = old_.results[i];
+    // A wrong result's time is no standard.
+    if (!result.skipped.empty() || result.oblong.wrong) continue;
+    const ShapeCells product = product_of(result.shape);
+    by_product_.emplace(product, i);
+    by_name_.emplace(std::pair(result.shape.name, product), i);
+  }
+}
 
 const Result* Comparison::counterpart(const Shape& shape) const {
-  const Result* found = nullptr;
-  for (const Result& old : old_.results) {
-    // A wrong result's time is no standard.
-    if (!old.skipped.empty() || old.oblong.wrong) continue;
-    if (old.shape.k != shape.k || product_of(old.shape) != product_of(shape)) continue;
-    if (old.shape.name == shape.name) return &old;
-    if (found == nullptr) found = &old;
-  }
-  return found;
+  const ShapeCells product = product_of(shape);
+  if (const auto named = by_name_.find({shape.name, product}); named != by_name_.end())
+    return &old_.results[named->second];
+  const auto any = by_product_.find(product);
+  return any == by_product_.end() ? nullptr : &old_.results[any->second];
 }
 
 double Comparison::noise_seconds(const Figures& old, const Figures& now) const {
@@ -80,6 +79,7 @@ void Comparison::print(std::ostream& out, const Run& now) const {
     }
     ++regressions;
     list << "  " << result.shape.name << "  " << problem_of(result.shape)
+         << (result.shape.beta == 0 ? "" : formatted(", beta %g", result.shape.beta))
          << formatted(": %.4g ms, now ", before * 1e3);
     if (result.skipped.empty()) {
       list << formatted("%.4g ms", result.oblong.seconds * 1e3)

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <iosfwd>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "result.hpp"
@@ -31,6 +33,9 @@ class Comparison {
   std::string source_;
   Run old_;
   double tolerance_;
+  /// Of old_'s rows that set a standard, the first of each product: under any name, and under each.
+  std::map<ShapeCells, std::size_t> by_product_;
+  std::map<std::pair<std::string, ShapeCells>, std::size_t> by_name_;
 };
 
 }  // namespace oblong::bench

@@ -2,24 +2,35 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
 namespace oblong::bench {
 
-/// A row's cells by the names of their columns, in lower case. An absent column reads as empty.
-class CsvRow {
- public:
-  explicit CsvRow(std::map<std::string, std::string> cells) : cells_(std::move(cells)) {}
-  [[nodiscard]] std::string operator[](const std::string& column) const;
+struct CsvHeader {
+  /// In lower case.
+  std::vector<std::string> names;
+  /// Whether another benchmark printed it, which puts messages between its rows.
+  bool is_printed = false;
 
- private:
-  std::map<std::string, std::string> cells_;
+  [[nodiscard]] bool has(const std::string& name) const;
 };
 
-/// Calls `take` for each row below the header, which is the first line that names all of `needed`.
-/// Commas, semicolons or tabs separate the cells. Blank lines and comments are passed over.
+/// A row's cells by the names of their columns. An absent column reads as empty.
+class CsvRow {
+ public:
+  CsvRow(const CsvHeader& header, const std::vector<std::string>& cells);
+  [[nodiscard]] std::string operator[](const std::string& column) const;
+  [[nodiscard]] const CsvHeader& header() const { return header_; }
+
+ private:
+  const CsvHeader& header_;
+  const std::vector<std::string>& cells_;
+};
+
+/// Calls `take` for each row, with bytes that are not UTF-8 as U+FFFD. A header is a line that
+/// names all of `needed`, and holds until the next, so files may be joined. Commas, semicolons or
+/// tabs separate the cells. Blank lines and comments are passed over.
 ///
 /// \throws std::runtime_error, naming `source`, the line and the cause; also if there is no row,
 ///         and for a std::invalid_argument from `take`.

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -33,8 +34,22 @@ bool write(const fs::path& path, const std::string& text) {
   return file.good();
 }
 
+// An empty file that admits nobody whom the one it will replace does not.
+bool prepare_draft(const std::string& path, const fs::path& draft) {
+  struct stat old {};
+  if (stat(path.c_str(), &old) != 0) return true;
+  if (!write(draft, "")) return false;
+  // Only root can give a file away, and only a member can give it to a group.
+  const bool same_group = chown(draft.c_str(), old.st_uid, old.st_gid) == 0 ||
+                          chown(draft.c_str(), static_cast<uid_t>(-1), old.st_gid) == 0;
+  const mode_t group_as_others = (old.st_mode & 0707U) | (old.st_mode & 07U) << 3U;
+  // A file system that refuses this has no modes to keep.
+  chmod(draft.c_str(), same_group ? old.st_mode & 0777U : group_as_others);
+  return true;
+}
+
 void write_draft(const std::string& path, const std::string& text) {
-  if (write(draft_for(path), text)) return;
+  if (prepare_draft(path, draft_for(path)) && write(draft_for(path), text)) return;
   const std::string cause = std::strerror(errno);
   std::error_code ignored;
   fs::remove(draft_for(path), ignored);

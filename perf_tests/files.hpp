@@ -10,7 +10,7 @@ std::string read_file(const std::string& path);
 /// Fails now, not after a long run, if nothing can be saved there. Changes no file.
 void check_can_save(const std::string& path);
 
-/// Replaces the file whole or not at all.
+/// Replaces the file whole or not at all, and keeps its permissions.
 void save_file(const std::string& path, const std::string& text);
 
 /// Whether saving one would replace the other.

@@ -10,7 +10,11 @@ std::string processor_name();
 /// In UTC, as 2026-01-31.
 std::string today();
 
-/// The lesser of what the system has available and this job's limit; infinite if neither is known.
+/// Of the data caches beyond the first level that so many threads can use at most; 0 if unknown.
+double cache_bytes_of(int threads);
+
+/// The least of what the system has available, this job's limit and what `ulimit` leaves; infinite
+/// if none is known.
 /// Trying to allocate does not tell: Linux grants more than it has, and kills the taker later.
 double free_host_bytes();
 

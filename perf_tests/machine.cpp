@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "arch/processor.hpp"
+#include "bandwidth.hpp"
 #include "clock.hpp"
 #include "host.hpp"
 #include "peers.hpp"
@@ -20,48 +21,6 @@ namespace {
 
 // NOLINTNEXTLINE(readability-static-accessed-through-instance): static in Kokkos 3 only
 int thread_count() { return static_cast<int>(Space().concurrency()); }
-
-struct alignas(16) Words {
-  std::uint64_t first, second;
-};
-
-struct Write {
-  Words* data;
-  KOKKOS_FUNCTION void operator()(int i) const {
-    const std::uint64_t word = static_cast<std::uint64_t>(i) * 0x9e3779b97f4a7c15U;
-    data[i] = {word, ~word};
-  }
-};
-
-struct Read {
-  static constexpr int streams = 4;
-  Words* data;
-  int stream_length;
-
-  KOKKOS_FUNCTION void operator()(int i) const {
-    std::uint64_t mixed = 0;
-    for (int stream = 0; stream < streams; ++stream) {
-      const Words words = data[i + stream * stream_length];
-      mixed |= words.first ^ words.second;
-    }
-    // Never true of what Write stored, but the compiler must load to know.
-    if (mixed == 0) data[i].first = 1;
-  }
-};
-
-// The faster of reading and writing, over a buffer far larger than the caches.
-double measure_bandwidth(int sharers) {
-  const double wanted = std::min(on_host ? 0x1p29 : 0x1p31, free_bytes() / 2 / sharers);
-  const int stream_length = static_cast<int>(wanted / sizeof(Words) / Read::streams);
-  const int count = stream_length * Read::streams;
-  const Kokkos::View<Words*> buffer("bandwidth", count);
-  const double write =
-      time_alone([&] { Kokkos::parallel_for("oblong_bench::write", count, Write{buffer.data()}); });
-  const double read = time_alone([&] {
-    Kokkos::parallel_for("oblong_bench::read", stream_length, Read{buffer.data(), stream_length});
-  });
-  return static_cast<double>(count) * sizeof(Words) / std::min(read, write);
-}
 
 // Independent chains, enough to hide the latency and few enough to stay in registers.
 template <class Real>
@@ -168,7 +127,7 @@ Machine measure_machine(const Settings& settings) {
   if (settings.kokkos_kernels) machine.kokkos_kernels_version = kokkos_kernels_version();
   if (!machine.kokkos_kernels_version.empty()) machine.kokkos_kernels_blas = kokkos_kernels_blas();
 
-  machine.bytes_per_second = measure_bandwidth(settings.memory_sharers);
+  measure_bandwidth(machine, thread_count(), free_bytes() / 2 / settings.memory_sharers);
   const detail::Simd simd = detail::widest_simd();
   if (on_host && simd != detail::Simd::none) {
     machine.operations_per_second = measure_vector_rate<float>(simd);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <iostream>
 #include <sstream>
@@ -13,11 +14,18 @@
 #include "runtime/launcher.hpp"
 #include "summary.hpp"
 #include "table.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
 
 enum Status { fine, wrong_result, error, regression };
+
+void say(const std::string& message) { std::cerr << "oblong_bench: " + valid_utf8(message) + '\n'; }
+
+bool saves_files(const Arguments& arguments) {
+  return !(arguments.csv_path + arguments.report_path + arguments.chart_path).empty();
+}
 
 void print_table(const Run& run) {
   Table table(std::cout, run.machine, shapes_of(run));
@@ -45,15 +53,14 @@ void save(const Arguments& arguments, const Run& run, const std::string& compari
 }
 
 Status conclude(const Arguments& arguments, const Run& run, const Ranks& ranks) {
-  print_summary(std::cout, run.results);
+  print_summary(std::cout, run.results, run.machine);
   std::ostringstream comparison;
   if (arguments.comparison) arguments.comparison->print(comparison, run);
   std::cout << comparison.str() << std::flush;
   ranks.on_first([&] { save(arguments, run, comparison.str()); });
 
   if (const auto wrong = count_wrong(run.results); wrong > 0) {
-    if (ranks.rank() == 0)
-      std::cerr << "oblong_bench: oblong's result is wrong in " << wrong << " row(s)\n";
+    if (ranks.rank() == 0) say("oblong's result is wrong in " + std::to_string(wrong) + " row(s)");
     return wrong_result;
   }
   const auto regressed = [&](const Result& result) {
@@ -71,33 +78,40 @@ void check_launcher(const Arguments& arguments, const Ranks& ranks) {
       (OBLONG_HAS_MPI != 0
            ? "the launcher does not suit this MPI; with srun, set SLURM_MPI_TYPE"
            : "this build has no MPI; it needs OBLONG_ENABLE_MPI=ON or Spack's +mpi");
-  if (!(arguments.csv_path + arguments.report_path + arguments.chart_path).empty())
-    throw std::runtime_error(fault);
-  std::cerr << "oblong_bench: " << fault << '\n';
+  if (saves_files(arguments)) throw std::runtime_error(fault);
+  say(fault);
 }
 
 // MPI is started only where it is needed, since on some login nodes it cannot be.
+int obey(const Arguments& arguments, Ranks& ranks) {
+  if (arguments.exit_status) return *arguments.exit_status;
+  check_launcher(arguments, ranks);
+  if (ranks.rank() == 0) std::for_each(arguments.notes.begin(), arguments.notes.end(), say);
+  // A reader that leaves early, as head does, must not cost the files.
+  if (saves_files(arguments)) std::signal(SIGPIPE, SIG_IGN);
+  if (arguments.saved) {
+    print_table(*arguments.saved);
+    return conclude(arguments, *arguments.saved, ranks);
+  }
+  const std::vector<Shape>& shapes = arguments.shapes;
+  if (ranks.count() == 1 && std::any_of(shapes.begin(), shapes.end(), is_distributed))
+    ranks = Ranks::start();
+  const std::optional<Run> run = run_benchmark(arguments, ranks);
+  return run ? conclude(arguments, *run, ranks) : fine;
+}
+
 int run(int argc, char** argv) {
   Ranks ranks = detail::is_launched() ? Ranks::start() : Ranks();
   if (ranks.rank() > 0) std::cout.setstate(std::ios::failbit);
   try {
-    const Arguments arguments = parse_arguments(argc, argv, ranks);
-    if (arguments.exit_status) return *arguments.exit_status;
-    check_launcher(arguments, ranks);
-    if (arguments.saved) {
-      print_table(*arguments.saved);
-      return conclude(arguments, *arguments.saved, ranks);
-    }
-    const std::vector<Shape>& shapes = arguments.shapes;
-    if (ranks.count() == 1 && std::any_of(shapes.begin(), shapes.end(), is_distributed))
-      ranks = Ranks::start();
-    const std::optional<Run> run = run_benchmark(arguments, ranks);
-    return run ? conclude(arguments, *run, ranks) : fine;
+    const int status = obey(parse_arguments(argc, argv, ranks), ranks);
+    if (ranks.rank() > 0 || std::cout.flush()) return status;
+    say("cannot write to standard output, so what was printed is incomplete");
+    if (status == wrong_result) return status;
   } catch (const SharedError& shared) {
-    if (ranks.rank() == 0) std::cerr << "oblong_bench: " << shared.what() << '\n';
+    if (ranks.rank() == 0) say(shared.what());
   } catch (const std::exception& own) {
-    const std::string who = ranks.count() > 1 ? "rank " + std::to_string(ranks.rank()) + ": " : "";
-    std::cerr << "oblong_bench: " << who << own.what() << '\n';
+    say((ranks.count() > 1 ? "rank " + std::to_string(ranks.rank()) + ": " : "") + own.what());
     if (ranks.count() > 1) abort_other_ranks(error);
   }
   return error;

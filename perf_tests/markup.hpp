@@ -5,14 +5,22 @@
 #include <string>
 #include <utility>
 
+#include "utf8.hpp"
+
 namespace oblong::bench {
 
 /// Everything that comes from a file or from the machine passes through this.
 inline std::string escaped(const std::string& text) {
   std::string safe;
-  for (const char c : text) {
+  for (const char c : valid_utf8(text)) {
     const bool special = c == '&' || c == '<' || c == '>' || c == '"' || c == '\'';
-    safe += special ? "&#" + std::to_string(c) + ";" : std::string(1, c);
+    const bool control = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
+    safe += special ? "&#" + std::to_string(c) + ";" : std::string(1, control ? ' ' : c);
+  }
+  // Like control codes, U+FFFE and U+FFFF are UTF-8 but not XML.
+  for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (auto at = safe.find(banned); at != std::string::npos; at = safe.find(banned, at))
+      safe.replace(at, 3, replacement_character);
   }
   return safe;
 }

@@ -148,10 +148,8 @@ Operands::Operands(const Shape& shape)
 
 std::optional<Operands> Operands::as_one_product() const {
   if (shape.batch == 1) return *this;
-  // The batch must continue the index that the other input and C have in common.
+  if (!is_one_product(shape)) return {};
   const bool more_columns = has_batch_last(shape);
-  if (shape.shared != (more_columns ? "a" : "b") || shape.op[more_columns ? 1 : 0] != 'N')
-    return {};
   Operands one = *this;
   for (Stored* x : {more_columns ? &one.b : &one.a, &one.c}) {
     (more_columns ? x->cols : x->rows) *= shape.batch;

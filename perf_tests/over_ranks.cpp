@@ -48,8 +48,8 @@ Result over_ranks(const Ranks& ranks, Result own, double own_seconds) {
 }
 
 Machine over_ranks(const Ranks& ranks, Machine own) {
-  for (double* rate :
-       {&own.bytes_per_second, &own.operations_per_second, &own.double_operations_per_second})
+  for (double* rate : {&own.bytes_per_second, &own.one_way_bytes_per_second, &own.cache_bytes,
+                       &own.operations_per_second, &own.double_operations_per_second})
     *rate = median_of(ranks.gather_values(*rate));
   own.ranks = ranks.count();
   own.hosts = static_cast<int>(std::set(ranks.hosts().begin(), ranks.hosts().end()).size());

@@ -48,7 +48,8 @@ std::string printed(const std::string& text) {
   return element("pre", {}, escaped(text.substr(text.find_first_not_of('\n'))));
 }
 
-std::string key_figures(const std::vector<Result>& results) {
+std::string key_figures(const Run& run) {
+  const std::vector<Result>& results = run.results;
   const auto figure = [](const std::string& value, const std::string& words, const char* kind) {
     return element("div", {{"class", kind}}, element("b", {}, escaped(value)) + escaped(words));
   };
@@ -57,7 +58,7 @@ std::string key_figures(const std::vector<Result>& results) {
     const std::vector<Result> rows = peer.rows_among(results);
     if (rows.empty()) continue;
     content += figure(formatted("%.2fx", mean_speedup(peer, rows)),
-                      std::string("over ") + peer.name + ", geometric mean of " +
+                      "over " + label_of(peer, run.machine) + ", geometric mean of " +
                           counted(static_cast<int>(rows.size()), "row"),
                       "mean");
   }
@@ -74,15 +75,16 @@ std::string machine_list(const Machine& machine) {
   const std::string kokkos_kernels =
       machine.kokkos_kernels_version.empty()
           ? ""
-          : machine.kokkos_kernels_version + ", vendor BLAS: " + machine.kokkos_kernels_blas;
+          : label_of(kokkos_kernels_peer, machine) + ", version " + machine.kokkos_kernels_version;
   std::string content;
   for (const auto& [name, value] :
        {std::pair<const char*, std::string>("Device", machine.device),
         {"Limit", limit_of(machine)},
+        {"Cache", machine.cache_bytes > 0 ? about_cache(machine) : ""},
         {"Ranks", job_of(machine)},
         {"oblong", machine.oblong_build.empty() ? machine.oblong_version : machine.oblong_build},
         {"Kokkos", machine.kokkos_version + " (" + machine.back_end + ")"},
-        {"Kokkos Kernels (KK)", kokkos_kernels},
+        {"KK", kokkos_kernels},
         {"cuBLAS", machine.cublas_version},
         {"OpenBLAS", machine.openblas_version},
         {"Date", machine.date}}) {
@@ -108,7 +110,7 @@ std::string table(const Run& run) {
     const std::string rest = std::to_string(columns.size() - texts.size() + 1);
     rows += element("tr", {{"class", result.oblong.wrong ? "wrong" : "right"}},
                     cells("td", texts) + element("td", {{"class", "words"}, {"colspan", rest}},
-                                                 escaped(remark_on(result)))) +
+                                                 escaped(remark_on(result, run.machine)))) +
             '\n';
   }
   const std::string heading =
@@ -122,7 +124,7 @@ std::string table(const Run& run) {
 std::string as_html(const Run& run, const std::string& comparison) {
   const std::string title =
       escaped("oblong " + run.machine.oblong_version + " on " + run.machine.device);
-  std::string body = element("h1", {}, title) + '\n' + key_figures(run.results);
+  std::string body = element("h1", {}, title) + '\n' + key_figures(run);
   if (!comparison.empty()) body += section("Against an earlier run", printed(comparison));
   body += section("Machine and versions", machine_list(run.machine));
 
@@ -142,7 +144,7 @@ std::string as_html(const Run& run, const std::string& comparison) {
                             (run.machine.ranks > 1 ? std::string(about_spread) : "")) +
                       table(run));
   std::ostringstream summary;
-  print_summary(summary, run.results);
+  print_summary(summary, run.results, run.machine);
   if (!summary.str().empty()) body += section("Summary", printed(summary.str()));
   return "<!DOCTYPE html>\n" +
          element("html", {{"lang", "en"}},

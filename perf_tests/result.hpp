@@ -26,6 +26,9 @@ struct Machine {
   /// The vendor BLAS that Kokkos Kernels was built with, or "none".
   std::string kokkos_kernels_blas;
   double bytes_per_second = 0;
+  /// Of a CPU, and else 0: the rate with a byte that is read and written counted once, and the size
+  /// of the caches that the run's threads can use.
+  double one_way_bytes_per_second = 0, cache_bytes = 0;
   /// In single and in double precision.
   double operations_per_second = 0, double_operations_per_second = 0;
   /// What the peak rates were measured with.
@@ -89,6 +92,13 @@ inline constexpr Peer kokkos_kernels_peer{"Kokkos Kernels", "kokkos_kernels",
                                           &Result::kokkos_kernels};
 inline constexpr std::array all_peers{cublas_peer, openblas_peer, kokkos_kernels_peer};
 
+/// Kokkos Kernels with a vendor's BLAS is quite another peer than without, so its name says which.
+inline std::string label_of(const Peer& peer, const Machine& machine) {
+  const std::string& blas = machine.kokkos_kernels_blas;
+  if (peer.figures != &Result::kokkos_kernels || blas.empty()) return peer.name;
+  return std::string(peer.name) + " (" + (blas == "none" ? "no vendor BLAS" : blas) + ")";
+}
+
 inline std::vector<Shape> shapes_of(const Run& run) {
   std::vector<Shape> shapes(run.results.size());
   std::transform(run.results.begin(), run.results.end(), shapes.begin(),
@@ -99,20 +109,6 @@ inline std::vector<Shape> shapes_of(const Run& run) {
 inline std::ptrdiff_t count_wrong(const std::vector<Result>& results) {
   return std::count_if(results.begin(), results.end(),
                        [](const Result& result) { return result.oblong.wrong; });
-}
-
-inline double peak_rate(const Shape& shape, const Machine& machine) {
-  return is_double(shape) ? machine.double_operations_per_second : machine.operations_per_second;
-}
-
-inline bool is_bound_by_memory(const Shape& shape, const Machine& machine) {
-  return least_bytes(shape) / machine.bytes_per_second >
-         operations(shape) / peak_rate(shape, machine);
-}
-
-inline double limit_seconds(const Shape& shape, const Machine& machine) {
-  return std::max(least_bytes(shape) / machine.bytes_per_second,
-                  operations(shape) / peak_rate(shape, machine));
 }
 
 }  // namespace oblong::bench

@@ -4,8 +4,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "limit.hpp"
 #include "shape_file.hpp"
 #include "text.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -76,12 +78,15 @@ Row row_of(const Machine& machine, const Result& result) {
                          {"oblong_noise", figure("%.3f", ours.noise)},
                          {shape_columns.back(), cells.back()}});
   add_spread(row, result.spread);
+  const auto if_known = [](double value) { return value > 0 ? formatted("%.4g", value) : ""; };
   row.insert(row.end(), {{"job_ranks", std::to_string(machine.ranks)},
                          {"job_hosts", std::to_string(machine.hosts)},
                          {"mpi_version", machine.mpi_version},
                          {"peak_source", machine.peak_source},
                          {"oblong_build", machine.oblong_build},
-                         {"date", machine.date}});
+                         {"date", machine.date},
+                         {"one_way_gb_per_s", if_known(machine.one_way_bytes_per_second / 1e9)},
+                         {"cache_mb", if_known(machine.cache_bytes / 1e6)}});
   return row;
 }
 
@@ -145,6 +150,8 @@ Machine machine_in(const CsvRow& row) {
   machine.ranks = static_cast<int>(number_or(row, "job_ranks", 1));
   machine.hosts = static_cast<int>(number_or(row, "job_hosts", 1));
   machine.bytes_per_second = positive_in(row, "peak_gb_per_s") * 1e9;
+  machine.one_way_bytes_per_second = number_or(row, "one_way_gb_per_s", 0) * 1e9;
+  machine.cache_bytes = number_or(row, "cache_mb", 0) * 1e6;
   return machine;
 }
 
@@ -160,7 +167,7 @@ std::string as_csv(const Run& run) {
   }
   // Spreadsheets read UTF-8 only after a byte-order mark, which trips simple scripts.
   const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 128; });
-  return ascii ? text : "\xEF\xBB\xBF" + text;
+  return ascii ? text : "\xEF\xBB\xBF" + valid_utf8(text);
 }
 
 Run parse_results(const std::string& source, const std::string& text) {

@@ -10,6 +10,7 @@
 #include "measure.hpp"
 #include "over_ranks.hpp"
 #include "overhead.hpp"
+#include "sources.hpp"
 #include "suites.hpp"
 #include "table.hpp"
 
@@ -36,6 +37,25 @@ Machine machine_of(const Settings& settings, const Ranks& ranks) {
   const int most = *std::max_element(sharers.begin(), sharers.end());
   if (!on_host && most > 1) machine.device += ", shared by " + std::to_string(most) + " ranks";
   return machine;
+}
+
+// By the rules of each peer's own file, as far as they need no operands.
+bool has_peer(const Machine& machine, const Shape& shape) {
+  if (is_distributed(shape) || shape.type == "other" || operations(shape) == 0) return false;
+  const bool one = is_one_product(shape);
+  const bool strided = shape.order == "contiguous" && !is_gram(shape) && shape.call != "in_place";
+  const bool plain = strided && shape.op == "NN" && shape.shared == "none" && !is_complex(shape);
+  return (!machine.openblas_version.empty() && one) ||
+         (!machine.cublas_version.empty() && (one || strided)) ||
+         (!machine.kokkos_kernels_version.empty() &&
+          (shape.call == "team" ? shape.op == "NN" : one || plain));
+}
+
+void check_some_peer_runs(const Machine& machine, const std::vector<Shape>& shapes) {
+  const auto runs = [&](const Shape& shape) { return has_peer(machine, shape); };
+  if (std::none_of(shapes.begin(), shapes.end(), runs))
+    throw SharedError(
+        "--chart needs a peer, and none that is built in and chosen runs these shapes");
 }
 
 // A disturbance slows one measurement, and a regression all. So a slow row gets two more tries.
@@ -72,6 +92,7 @@ std::optional<Run> run_benchmark(const Arguments& arguments, const Ranks& ranks)
   const std::vector<Shape> shapes = shapes_to_run(arguments, ranks);
   check_comparable(arguments.comparison, shapes);
   Run run{machine_of(settings, ranks), {}};
+  if (!arguments.chart_path.empty()) check_some_peer_runs(run.machine, shapes);
   Table table(std::cout, run.machine, shapes);
   for (const Shape& shape : shapes) {
     const auto progress = [&](const std::string& step) {

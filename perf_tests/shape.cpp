@@ -158,6 +158,13 @@ ShapeCells cells_of(const Shape& shape) {
                                       : to_string(shape.ranks)};
 }
 
+ShapeCells product_of(Shape shape) {
+  shape.name.clear();
+  shape.suite.clear();
+  shape.calls = 0;
+  return cells_of(shape);
+}
+
 std::string extents_of(const Shape& shape) {
   return std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
 }
@@ -187,6 +194,14 @@ double least_bytes(const Shape& shape) {
   };
   return scalar_bytes(shape) * (count("a") * m * k + (is_gram(shape) ? 0 : count("b") * n * k) +
                                 count("c") * m * n * (shape.beta == 0 ? 1 : 2));
+}
+
+double operand_bytes(const Shape& shape) {
+  Shape each_once = shape;
+  each_once.beta = 0;
+  const double overwritten =
+      shape.call == "in_place" ? static_cast<double>(std::min(shape.n, shape.k)) : 0;
+  return least_bytes(each_once) - scalar_bytes(shape) * static_cast<double>(shape.m) * overwritten;
 }
 
 }  // namespace oblong::bench

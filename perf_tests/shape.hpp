@@ -44,6 +44,8 @@ using ShapeCells = std::array<std::string, shape_columns.size()>;
 /// \throws std::invalid_argument, naming the column and the value.
 Shape parse_shape(const ShapeCells& cells);
 ShapeCells cells_of(const Shape& shape);
+/// The cells that say what is timed: all but the name, the suite and the number of calls.
+ShapeCells product_of(Shape shape);
 
 inline bool is_complex(const Shape& shape) {
   return shape.type == "cfloat" || shape.type == "cdouble";
@@ -67,6 +69,14 @@ inline bool has_batch_last(const Shape& shape) {
   return (shape.layout == "left") == (shape.order == "contiguous");
 }
 
+/// Whether it is one matrix product: no batch, or one that continues the index which the input that
+/// is not shared has in common with C.
+inline bool is_one_product(const Shape& shape) {
+  const bool more_columns = has_batch_last(shape);
+  return shape.batch == 1 ||
+         (shape.shared == (more_columns ? "a" : "b") && shape.op[more_columns ? 1 : 0] == 'N');
+}
+
 std::string extents_of(const Shape& shape);
 /// Extents, modes, layout and scalar.
 std::string problem_of(const Shape& shape);
@@ -74,5 +84,7 @@ std::string problem_of(const Shape& shape);
 double operations(const Shape& shape);
 /// Each input read once and C written once; with a beta, read once too.
 double least_bytes(const Shape& shape);
+/// The memory that the operands lie in.
+double operand_bytes(const Shape& shape);
 
 }  // namespace oblong::bench

@@ -12,7 +12,8 @@
 namespace oblong::bench {
 namespace {
 
-void print_totals(std::ostream& out, const Peer& peer, const std::vector<Result>& rows) {
+void print_totals(std::ostream& out, const Peer& peer, const std::string& label,
+                  const std::vector<Result>& rows) {
   double calls = 0;
   double ours = 0;
   double theirs = 0;
@@ -25,16 +26,17 @@ void print_totals(std::ostream& out, const Peer& peer, const std::vector<Result>
   if (calls == 0) return;
   out << formatted("The %.0f counted calls", calls)
       << formatted(" take %.4g ms with oblong", ours * 1e3)
-      << formatted(" and %.4g ms with ", theirs * 1e3) << peer.name
+      << formatted(" and %.4g ms with ", theirs * 1e3) << label
       << formatted(": %.2fx\n", theirs / ours);
 }
 
-void print_worst(std::ostream& out, const Peer& peer, std::vector<Result> rows) {
+void print_worst(std::ostream& out, const Peer& peer, const std::string& label,
+                 std::vector<Result> rows) {
   constexpr std::size_t shown = 10;
   std::stable_sort(rows.begin(), rows.end(), [&](const Result& x, const Result& y) {
     return peer.speedup(x) < peer.speedup(y);
   });
-  out << "The ten worst against " << peer.name << ":\n";
+  out << "The ten worst against " << label << ":\n";
   for (std::size_t i = 0; i < shown; ++i) {
     const Shape& shape = rows[i].shape;
     out << formatted("  %.2fx  ", peer.speedup(rows[i])) << shape.name << "  " << problem_of(shape)
@@ -92,16 +94,17 @@ double mean_speedup(const Peer& peer, const std::vector<Result>& rows) {
   return std::exp(logs / static_cast<double>(rows.size()));
 }
 
-void print_summary(std::ostream& out, const std::vector<Result>& results) {
+void print_summary(std::ostream& out, const std::vector<Result>& results, const Machine& machine) {
   bool listed = false;
   for (const Peer& peer : all_peers) {
     const std::vector<Result> rows = peer.rows_among(results);
     if (rows.empty() || (rows.size() == 1 && rows[0].shape.calls == 0)) continue;
-    out << "\nGeometric mean of " << rows.size() << " rows against " << peer.name
+    const std::string label = label_of(peer, machine);
+    out << "\nGeometric mean of " << rows.size() << " rows against " << label
         << formatted(": %.2fx\n", mean_speedup(peer, rows));
-    print_totals(out, peer, rows);
+    print_totals(out, peer, label, rows);
     if (listed || rows.size() < 20) continue;
-    print_worst(out, peer, rows);
+    print_worst(out, peer, label, rows);
     listed = true;
   }
   print_scaling(out, results);

@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
-#include <iomanip>
 #include <iostream>
+#include <sstream>
 
+#include "limit.hpp"
 #include "text.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -35,21 +37,24 @@ std::string vendor_of(const Machine& machine) {
 }
 
 void widen(Column& column, const std::string& cell) {
-  column.width = std::max(column.width, static_cast<int>(cell.size()));
+  column.width = std::max(column.width, count_characters(cell));
 }
 
-void print_machine(std::ostream& out, const Machine& machine) {
+// Those that follow the position.
+std::vector<std::string> shape_cells(const Shape& shape) {
+  return {shape.name, problem_of(shape), formatted("%g", shape.beta),
+          shape.calls == 0 ? "-" : std::to_string(shape.calls)};
+}
+
+std::string heading_of(const Machine& machine) {
+  std::ostringstream out;
   out << "oblong " << machine.oblong_version << " on " << machine.device << ", Kokkos "
       << machine.kokkos_version << " (" << machine.back_end << ")\n";
   if (machine.kokkos_kernels_version.empty()) {
     out << "KK: Kokkos Kernels is not in this run\n";
   } else {
-    out << "KK: KokkosBlas::gemm or KokkosBatched of Kokkos Kernels "
-        << machine.kokkos_kernels_version << ", built "
-        << (machine.kokkos_kernels_blas == "none"
-                ? "without a vendor BLAS"
-                : "with a vendor BLAS (" + machine.kokkos_kernels_blas + ")")
-        << '\n';
+    out << "KK: KokkosBlas::gemm or KokkosBatched of " << label_of(kokkos_kernels_peer, machine)
+        << ", version " << machine.kokkos_kernels_version << '\n';
   }
   if (!machine.cublas_version.empty())
     out << "cuBLAS: the GEMM of " << machine.cublas_version << '\n';
@@ -57,7 +62,9 @@ void print_machine(std::ostream& out, const Machine& machine) {
     out << "OpenBLAS: the GEMM of " << machine.openblas_version << '\n';
   if (!job_of(machine).empty()) out << "MPI: " << job_of(machine) << '\n';
   if (machine.ranks > 1) out << "     " << about_spread << '\n';
-  out << "Limit: " << limit_of(machine) << "\n\n";
+  out << "Limit: " << limit_of(machine) << '\n';
+  if (machine.cache_bytes > 0) out << "       " << about_cache(machine) << '\n';
+  return valid_utf8(out.str());
 }
 
 }  // namespace
@@ -70,9 +77,17 @@ std::string limit_of(const Machine& machine) {
     peaks.push_back(
         formatted("%.3g TFLOP/s in double", machine.double_operations_per_second / 1e12));
   }
-  return formatted("%.4g GB/s, ", machine.bytes_per_second / 1e9) + joined(peaks, " and ") +
-         " precision" + (machine.peak_source.empty() ? "" : " (" + machine.peak_source + ")") +
+  const double one_way = machine.one_way_bytes_per_second;
+  return formatted("%.4g GB/s", machine.bytes_per_second / 1e9) +
+         (one_way > 0 ? formatted(" (%.4g one way)", one_way / 1e9) : "") + ", " +
+         joined(peaks, " and ") + " precision" +
+         (machine.peak_source.empty() ? "" : " (" + machine.peak_source + ")") +
          ", measured in this run" + (machine.ranks > 1 ? "; the median rank's" : "");
+}
+
+std::string about_cache(const Machine& machine) {
+  return formatted("Operands under %.4g MB", cache_reach * machine.cache_bytes / 1e6) +
+         " count as in cache, where only arithmetic limits them.";
 }
 
 std::string job_of(const Machine& machine) {
@@ -83,10 +98,20 @@ std::string job_of(const Machine& machine) {
 
 std::vector<Column> columns_of(const Machine& machine) {
   const std::string vendor = vendor_of(machine);
-  std::vector<Column> columns{
-      {"", 0},         {"shape", 0, true}, {"m x n x k", 0, true}, {"variant", 13, true},
-      {"ms", 8},       {"rate", 14},       {"vs KK", 8},           {"vs " + vendor, 0},
-      {"of limit", 0}, {"error", 7},       {"KK error", 0},        {vendor + " error", 0}};
+  std::vector<Column> columns{{"", 0},
+                              {"shape", 0, true},
+                              {"m x n x k", 0, true},
+                              {"beta", 0},
+                              {"calls", 0},
+                              {"variant", 13, true},
+                              {"ms", 8},
+                              {"rate", 14},
+                              {"vs KK", 8},
+                              {"vs " + vendor, 0},
+                              {"of limit", 0},
+                              {"error", 7},
+                              {"KK error", 0},
+                              {vendor + " error", 0}};
   if (machine.ranks > 1) {
     columns.insert(columns.end(),
                    {{"min ms", 8}, {"median ms", 0}, {"max ms", 8}, {"slowest", 0, true}});
@@ -104,7 +129,8 @@ std::vector<std::string> titles_of(const std::vector<Column>& columns) {
 
 std::vector<std::string> cells_of(const std::string& position, const Result& result,
                                   const Machine& machine) {
-  std::vector<std::string> cells{position, result.shape.name, problem_of(result.shape)};
+  std::vector<std::string> cells = shape_cells(result.shape);
+  cells.insert(cells.begin(), position);
   if (!result.skipped.empty()) return cells;
   const auto ms = [](double seconds) { return formatted("%.4g", seconds * 1e3); };
   const Figures& ours = result.oblong;
@@ -122,13 +148,14 @@ std::vector<std::string> cells_of(const std::string& position, const Result& res
   return cells;
 }
 
-std::string remark_on(const Result& result) {
+std::string remark_on(const Result& result, const Machine& machine) {
   if (!result.skipped.empty()) return "skipped: " + result.skipped;
   std::vector<std::string> remarks;
   if (result.oblong.wrong) remarks.emplace_back("OBLONG IS WRONG");
   if (result.kokkos_kernels && result.kokkos_kernels->wrong) remarks.emplace_back("KK is wrong");
   if (result.cublas && result.cublas->wrong) remarks.emplace_back("cuBLAS is wrong");
   if (result.openblas && result.openblas->wrong) remarks.emplace_back("OpenBLAS is wrong");
+  if (fits_cache(result.shape, machine)) remarks.emplace_back("in cache");
   return joined(remarks, "  ");
 }
 
@@ -136,15 +163,15 @@ Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>
     : out_(out), machine_(machine), columns_(columns_of(machine)), total_(shapes.size()) {
   widen(columns_[0], std::to_string(total_) + "/" + std::to_string(total_));
   for (const Shape& shape : shapes) {
-    widen(columns_[1], shape.name);
-    widen(columns_[2], problem_of(shape));
+    const std::vector<std::string> cells = shape_cells(shape);
+    for (std::size_t i = 0; i < cells.size(); ++i) widen(columns_[i + 1], cells[i]);
   }
-  print_machine(out, machine);
+  out << heading_of(machine) << '\n';
   print(titles_of(columns_), "");
 }
 
 void Table::add(const Result& result) {
-  print(cells_of(position(), result, machine_), remark_on(result));
+  print(cells_of(position(), result, machine_), remark_on(result, machine_));
   ++done_;
 }
 
@@ -158,11 +185,13 @@ std::string Table::position() const {
 
 void Table::print(const std::vector<std::string>& cells, const std::string& remark) const {
   show_on_terminal("");
+  std::vector<std::string> padded;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    out_ << (i == 0 ? "" : "  ") << (columns_[i].is_text ? std::left : std::right)
-         << std::setw(columns_[i].width) << cells[i];
+    const std::string spaces(std::max(0, columns_[i].width - count_characters(cells[i])), ' ');
+    padded.push_back(columns_[i].is_text ? cells[i] + spaces : spaces + cells[i]);
   }
-  out_ << (remark.empty() ? "" : "  ") << remark << std::endl;
+  if (!remark.empty()) padded.push_back(remark);
+  out_ << valid_utf8(joined(padded, "  ")) << std::endl;
 }
 
 }  // namespace oblong::bench

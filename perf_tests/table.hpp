@@ -18,13 +18,14 @@ struct Column {
 
 std::vector<Column> columns_of(const Machine& machine);
 std::vector<std::string> titles_of(const std::vector<Column>& columns);
-/// Only the first three, for a shape that was skipped.
+/// Only those that describe the shape, if it was skipped.
 std::vector<std::string> cells_of(const std::string& position, const Result& result,
                                   const Machine& machine);
-/// What follows the cells: why the shape was skipped, or who is wrong.
-std::string remark_on(const Result& result);
+/// What follows the cells: why the shape was skipped, who is wrong, and whether it fits the cache.
+std::string remark_on(const Result& result, const Machine& machine);
 
 std::string limit_of(const Machine& machine);
+std::string about_cache(const Machine& machine);
 /// Ranks, hosts and MPI; empty for a run without them.
 std::string job_of(const Machine& machine);
 inline constexpr const char* about_spread =

@@ -11,29 +11,39 @@ from matplotlib.figure import Figure
 
 Row = dict[str, str]
 
+# Kokkos Kernels may call cuBLAS, so its line is wide enough to show beneath that one.
 CONTENDERS = [
-    ("oblong", "oblong_ms", "#0072b2", "-"),
-    ("cuBLAS", "cublas_ms", "#d55e00", "--"),
-    ("Kokkos Kernels", "kokkos_kernels_ms", "#555555", ":"),
+    ("oblong", "oblong_ms", "#0072b2", "-", 1.5),
+    ("cuBLAS", "cublas_ms", "#d55e00", "--", 1.5),
+    ("Kokkos Kernels", "kokkos_kernels_ms", "#b4b8be", "-", 4.0),
 ]
 PRODUCTS = [("Inner products", "TN"), ("Updates", "NN")]
 
 
 def read_widths(path: Path) -> list[Row]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
+    with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
         rows = csv.DictReader(file)
         return [row for row in rows if row.get("suite") == "widths" and row.get("status") == "ok"]
 
 
+def label_of(name: str, row: Row) -> str:
+    blas = row.get("kokkos_kernels_blas")
+    if name != "Kokkos Kernels" or not blas:
+        return name
+    # Matplotlib takes text between dollar signs for mathematics.
+    return f"{name} ({'no vendor BLAS' if blas == 'none' else blas})".replace("$", r"\$")
+
+
 def draw(axes: Axes, rows: list[Row]) -> None:
-    for name, column, colour, style in CONTENDERS:
+    for name, column, colour, style, width in CONTENDERS:
         points = sorted(
             (int(row["n"]), 100 * float(row["limit_ms"]) / float(row[column]))
             for row in rows
             if row[column]
         )
         if points:
-            axes.plot(*zip(*points), style, color=colour, label=name)
+            label = label_of(name, next(row for row in rows if row[column]))
+            axes.plot(*zip(*points), style, color=colour, lw=width, zorder=6 - width, label=label)
     axes.set(xlim=(1, 64), ylim=(0, 100), xticks=[1, *range(8, 65, 8)])
     axes.grid(alpha=0.3)
 

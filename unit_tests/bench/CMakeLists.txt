@@ -1,6 +1,7 @@
 oblong_add_tests(
   oblong_bench_tests
-  SOURCES check_test.cpp command_line_test.cpp files_test.cpp output_test.cpp turns_test.cpp
+  SOURCES check_test.cpp command_line_test.cpp files_test.cpp foreign_files_test.cpp
+          output_test.cpp turns_test.cpp
   LIBRARIES oblong_bench_kokkos oblong_test_main)
 string(JOIN " " mpiexec ${OBLONG_MPI_ENVIRONMENT} timeout 300 ${MPIEXEC_EXECUTABLE}
        ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
@@ -9,3 +10,6 @@ target_compile_definitions(
                              OBLONG_MPIEXEC="${mpiexec}"
                              OBLONG_RESULTS="${PROJECT_SOURCE_DIR}/perf_tests/results")
 add_dependencies(oblong_bench_tests oblong_bench)
+add_test(NAME SlurmScript.AsksForGpusCpusAndMemory
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh
+                 ${PROJECT_SOURCE_DIR}/scripts/slurm_benchmark.sh)

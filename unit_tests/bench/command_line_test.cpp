@@ -6,6 +6,7 @@
 
 #include "files.hpp"
 #include "host.hpp"
+#include "limit.hpp"
 #include "result_file.hpp"
 #include "support/folder.hpp"
 
@@ -17,9 +18,11 @@ using test::InFolder;
 
 class CommandLine : public InFolder {
  protected:
-  int run(const std::string& arguments, const std::string& launcher = "") {
+  int run(const std::string& arguments, const std::string& launcher = "",
+          const std::string& table_to = "output") {
     const std::string command = "cd '" + folder.string() + "' && " + launcher +
-                                " '" OBLONG_BENCH "' " + arguments + " >output 2>&1 </dev/null";
+                                " '" OBLONG_BENCH "' " + arguments + " >output 2>&1 </dev/null" +
+                                (table_to == "output" ? "" : " >" + table_to);
     const int status = std::system(command.c_str());
     output = read("output");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -95,7 +98,10 @@ TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
         std::pair("--csv absent/out.csv", "cannot save"),
         std::pair("--report absent/out.html", "cannot save"), std::pair("--report ''", "is empty"),
         std::pair("--csv out --report ./out", "named twice"),
-        std::pair("--tolerance 5", "--compare"),
+        std::pair("--m 4 --n 4 --k 4 --peers none --chart out.svg", "--chart needs a peer"),
+        std::pair("--m 4 --n 4 --k 4 --batch 9 --order interleaved --chart out.svg",
+                  "--chart needs a peer"),
+        std::pair("--shapes ''", "is empty"), std::pair("--tolerance 5", "--compare"),
         std::pair("--compare absent.csv", "cannot read absent.csv")}) {
     EXPECT_EQ(run(arguments), 2) << arguments;
     EXPECT_TRUE(holds(output, message));
@@ -133,6 +139,57 @@ TEST_F(CommandLine, ResultsReplaceAnInputOnlyIfNothingIsLost) {
   }
   EXPECT_EQ(read("in.csv") + read("out.csv"), shapes + results);
   EXPECT_EQ(run("--shapes out.csv --csv out.csv --peers none"), 0) << output;
+}
+
+TEST_F(CommandLine, ManyFilesAddUpAndNoneIsSavedOver) {
+  const std::string log = "m,n,k,calls,oblong_ms_wanted\n4,4,4,21,1\n";
+  std::ofstream(path("a.csv")) << log;
+  std::ofstream(path("b.csv")) << log;
+  ASSERT_EQ(run("--shapes a.csv b.csv --csv out.csv --peers none"), 0) << output;
+  EXPECT_TRUE(holds(output, "a.csv: the column oblong_ms_wanted is unknown"));
+  EXPECT_TRUE(holds(read("out.csv"), "\n4x4x4,,float,right,NN,4,4,4,1,0,0,42,"));
+  std::ofstream(path("both.csv")) << read("out.csv") << log;
+  for (const char* arguments :
+       {"--shapes a.csv b.csv --csv b.csv", "--shapes a.csv --shapes b.csv --report a.csv",
+        "--shapes both.csv --csv both.csv"}) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_TRUE(holds(output, "named twice"));
+  }
+  EXPECT_EQ(read("a.csv") + read("b.csv"), log + log);
+  EXPECT_EQ(run("--from out.csv --chart out.svg"), 2);
+  EXPECT_EQ(output, "oblong_bench: --chart needs a peer, and none ran in these results\n");
+}
+
+TEST_F(CommandLine, ATableThatCannotBeWrittenIsAnErrorButFilesAreSaved) {
+  for (const char* arguments :
+       {"--m 4 --n 4 --k 4 --csv out.csv", "--from out.csv", "--help", "--version", "--overhead"}) {
+    EXPECT_EQ(run(arguments, "", "/dev/full"), 2) << arguments;
+    EXPECT_TRUE(holds(output, "cannot write to standard output"));
+  }
+  EXPECT_TRUE(holds(read("out.csv"), "\n4x4x4,"));
+}
+
+TEST_F(CommandLine, OnACpuTheBandwidthBoundsAnUpdateAndSmallOperandsAreInCache) {
+  std::ofstream(path("in.csv"))
+      << "m,n,k,type,layout,beta\n2e6,4,4,double,left,1\n200,1,200,double,left,0\n";
+  ASSERT_EQ(run("--shapes in.csv --csv out.csv --peers none"), 0) << output;
+  const bench::Run saved = parse_results("out.csv", read("out.csv"));
+  if (saved.machine.cache_bytes == 0 || saved.machine.one_way_bytes_per_second == 0)
+    GTEST_SKIP() << "this is no CPU with known caches and vectors";
+  EXPECT_TRUE(holds(output, "  in cache\n"));
+  EXPECT_GT(saved.machine.bytes_per_second, saved.machine.one_way_bytes_per_second);
+  // Other tests run meanwhile, so the host may be busier during one measurement than another.
+  const Result& update = saved.results.at(0);
+  EXPECT_LT(limit_seconds(update.shape, saved.machine), 1.4 * update.oblong.seconds);
+}
+
+TEST_F(CommandLine, ALimitOnAddressSpaceSkipsOnlyWhatDoesNotFit) {
+  std::ofstream(path("in.csv")) << "m,n,k\n4,4,4\n2e4,2e4,1\n";
+  const std::string limited = "ulimit -v 500000 && OMP_NUM_THREADS=1 KOKKOS_NUM_THREADS=1";
+  if (run("--overhead", limited) != 0) GTEST_SKIP() << "this build cannot start in 500 MB";
+  ASSERT_EQ(run("--shapes in.csv --peers none --csv out.csv", limited), 0) << output;
+  EXPECT_TRUE(holds(read("out.csv"), ",none,ok,"));
+  EXPECT_TRUE(holds(output, "skipped: needs 4.8 GB of memory, and 0."));
 }
 
 TEST_F(CommandLine, ARankThatFindsNoOthersSavesNothing) {

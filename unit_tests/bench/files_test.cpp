@@ -6,6 +6,7 @@
 #include "suites.hpp"
 #include "support/folder.hpp"
 #include "support/throws.hpp"
+#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -101,6 +102,25 @@ TEST(Suites, AreChosenByName) {
                                                {"\"hedline\"", "headline", "sweep"}));
 }
 
+TEST(Suites, HoldTheShapesOfPublicCodes) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"public"});
+  ASSERT_EQ(shapes.size(), 24U);
+  EXPECT_EQ(problem_of(shapes[0]), "16384 of 100x100x100 NN right double");
+}
+
+TEST(Text, ThatIsNotUtf8GetsReplacementCharacters) {
+  EXPECT_EQ(only_row("name,m,n,k\ngr\xf6\xdf"
+                     "e,1,2,3\n")[0],
+            "gr\uFFFD\uFFFDe");
+  EXPECT_EQ(valid_utf8("größe \U0001F600"), "größe \U0001F600");
+  // Cut short, overlong, a surrogate, and beyond Unicode.
+  for (const std::string bytes : {"\xe2\x82", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) {
+    std::string wanted = "ö";
+    for (std::size_t i = 0; i < bytes.size(); ++i) wanted += "\uFFFD";
+    EXPECT_EQ(valid_utf8("ö" + bytes), wanted);
+  }
+}
+
 TEST(Suites, OfWidthsHaveOddRowsAndAGibibyte) {
   const std::vector<Shape> shapes = in_suites(standard_shapes(), {"widths", "gram", "in_place"});
   EXPECT_EQ(shapes.size(), 2U * (64 + 64 + 32 + 64));
@@ -186,6 +206,8 @@ Result skipped_row(const std::string& name) {
 TEST(Results, AreReadBackWhole) {
   bench::Run run{some_machine(), {{}, {}}};
   run.machine.ranks = 4;
+  run.machine.one_way_bytes_per_second = 6e8;
+  run.machine.cache_bytes = 3e7;
   run.machine.mpi_version = "Some MPI 5";
   run.results[0].shape = {"wide", "", "float", "left", "TN", 8, 8, 900};
   run.results[0].variant = "blocked";
@@ -248,6 +270,17 @@ TEST_F(ResultFile, CheckingAPathChangesNothing) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
   EXPECT_THROW(check_can_save(path("missing/new.csv")), std::runtime_error);
   EXPECT_THROW(check_can_save(folder), std::runtime_error);
+}
+
+TEST_F(ResultFile, KeepsTheModeOfTheFileThatItReplaces) {
+  for (const int bits : {0600, 0664}) {
+    const auto mode = static_cast<std::filesystem::perms>(bits);
+    std::ofstream(path("out.csv")) << "old";
+    std::filesystem::permissions(path("out.csv"), mode);
+    save_file(path("out.csv"), "new");
+    EXPECT_EQ(read("out.csv"), "new");
+    EXPECT_EQ(std::filesystem::status(path("out.csv")).permissions(), mode);
+  }
 }
 
 TEST_F(ResultFile, IsSavedThroughALink) {

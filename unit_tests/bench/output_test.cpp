@@ -1,8 +1,12 @@
 // What is made of results: the table, the summary, the comparison and the report.
+#include <chrono>
+
 #include "charts.hpp"
 #include "comparison.hpp"
+#include "limit.hpp"
 #include "over_ranks.hpp"
 #include "report.hpp"
+#include "result_file.hpp"
 #include "summary.hpp"
 #include "support/folder.hpp"
 #include "table.hpp"
@@ -58,6 +62,89 @@ Run run_of(std::vector<Result> results) {
   run.machine.bytes_per_second = 1e12;
   run.machine.operations_per_second = 1e13;
   return run;
+}
+
+std::string table_of(const Run& run) {
+  std::ostringstream text;
+  Table table(text, run.machine, shapes_of(run));
+  for (const Result& result : run.results) table.add(result);
+  return text.str();
+}
+
+TEST(Table, ShowsBetaAndCalls) {
+  bench::Run run = run_of({timed("größe", 9, 1e-3), timed("other", 9, 0)});
+  run.results[0].shape.beta = 0.5;
+  run.results[0].shape.calls = 1234567;
+  run.results[1].skipped = "why";
+  for (const char* part : {"beta    calls", "größe  9x9x9 NN right float   0.5  1234567",
+                           "other  9x9x9 NN right float     0        -  skipped: why"})
+    EXPECT_TRUE(holds(table_of(run), part));
+  for (const char* part : {">beta<", ">calls<", ">0.5<", ">1234567<"})
+    EXPECT_TRUE(holds(as_html(run, ""), part));
+}
+
+TEST(Limit, OnACpuKnowsUpdatesAndTheCache) {
+  Machine machine;
+  machine.double_operations_per_second = 1e11;
+  machine.bytes_per_second = 16e9;
+  machine.one_way_bytes_per_second = 10e9;
+  // A and C have 80 MB each.
+  Shape shape{"", "", "double", "left", "NN", 10000000, 1, 1};
+  EXPECT_NEAR(limit_seconds(shape, machine), 160e6 / 10e9, 1e-6);
+  shape.beta = 1;
+  machine.one_way_bytes_per_second = 15e9;
+  EXPECT_NEAR(limit_seconds(shape, machine), 240e6 / 16e9, 1e-6);
+  shape.beta = 0;
+  shape.call = "in_place";
+  EXPECT_NEAR(limit_seconds(shape, machine), 160e6 / 16e9, 1e-6);
+  machine.cache_bytes = 60e6;
+  EXPECT_EQ(limit_seconds(shape, machine), 2e7 / 1e11);
+  Result result;
+  result.shape = shape;
+  EXPECT_EQ(remark_on(result, machine), "in cache");
+}
+
+TEST(Outputs, SayWhichKokkosKernelsRan) {
+  bench::Run run = run_of({timed("a", 1, 1), timed("b", 2, 1)});
+  run.machine.kokkos_kernels_version = "4.7.0";
+  run.results[0].kokkos_kernels = run.results[1].kokkos_kernels = Figures{2};
+  for (const auto& [blas, label] : {std::pair("cuBLAS", "Kokkos Kernels (cuBLAS)"),
+                                    {"none", "Kokkos Kernels (no vendor BLAS)"}}) {
+    run.machine.kokkos_kernels_blas = blas;
+    std::ostringstream summary;
+    print_summary(summary, run.results, run.machine);
+    for (const std::string& output :
+         {table_of(run), summary.str(), speedup_chart(run), roofline_chart(run)})
+      EXPECT_TRUE(holds(output, label));
+    EXPECT_TRUE(holds(as_html(run, ""), std::string("over ") + label));
+  }
+}
+
+TEST(Outputs, AreUtf8WhateverTheMachineIsCalled) {
+  bench::Run run = run_of({timed("a", 1, 1)});
+  run.machine.device = "h\xf6st";
+  run.results[0].cublas = Figures{2};
+  std::ostringstream comparison;
+  Comparison(run.machine.device, run_of(run.results), {}).print(comparison, run_of(run.results));
+  for (const std::string& output :
+       {table_of(run), as_csv(run), as_html(run, ""), speedup_chart(run), comparison.str()}) {
+    EXPECT_TRUE(holds(output, "h\uFFFDst"));
+    EXPECT_FALSE(holds(output, "\xf6"));
+  }
+  run.machine.device = "a\x01\xEF\xBF\xBF";
+  EXPECT_TRUE(holds(speedup_chart(run), "on a \uFFFD,"));
+}
+
+TEST(Comparison, OfManyRowsThatShareKIsQuick) {
+  bench::Run run = run_of(std::vector(20000, timed("row", 8, 1e-3)));
+  for (std::size_t i = 0; i < run.results.size(); ++i)
+    run.results[i].shape.m += static_cast<std::int64_t>(i);
+  std::ostringstream text;
+  const auto start = std::chrono::steady_clock::now();
+  Comparison("old.csv", run, {}).print(text, run);
+  // Comparing each row with each would take minutes.
+  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(20));
+  EXPECT_TRUE(holds(text.str(), "0 regressions in 20000 rows"));
 }
 
 TEST(OverRanks, GivesTheSpreadAndTheWorstOfEachCheck) {
