@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
+#include <numeric>
 #include <vector>
 
 #include "arch/processor.hpp"
@@ -66,32 +68,43 @@ std::vector<Sweep> all_sweeps() {
   return sweeps;
 }
 
-// A bound is the best that was seen, since whatever else the host does only slows a sweep.
+// Whatever else the host does only slows a sweep, so the best time counts. It is taken for pieces
+// so short that some round gets through each without losing its core.
 void measure_in_vectors(Machine& machine, detail::Simd simd, int threads, double bytes) {
   using Host = Kokkos::DefaultHostExecutionSpace;
-  const Kokkos::RangePolicy<Host> each_thread(0, threads);
-  const auto share = static_cast<std::int64_t>(bytes / sizeof(CacheLine) / threads);
-  const Kokkos::View<CacheLine*, Host> buffer("bandwidth", share * threads);
+  const int pieces = std::max(1, static_cast<int>(bytes / threads / 8e6));
+  const auto lines = static_cast<std::int64_t>(bytes / sizeof(CacheLine) / threads / pieces);
+  const Kokkos::View<CacheLine*, Host> buffer("bandwidth", lines * pieces * threads + lines_ahead);
   const Kokkos::View<std::uint64_t*, Host> results("bandwidth's results", threads);
+  // Odd, so that the streams do not meet in the same sets of a cache.
+  const auto length_of = [&](const Sweep& sweep) { return (lines / sweep.streams - 1) | 1; };
+  const auto time_piece = [&](const Sweep& sweep, int piece) {
+    const auto work = [&](int thread) {
+      CacheLine* const data = buffer.data() + lines * pieces * thread + lines * piece;
+      detail::with_simd(simd, [&](auto vectors) {
+        results(thread) = sweep_lines<decltype(vectors)::value>(sweep, data, length_of(sweep));
+      });
+    };
+    const Kokkos::RangePolicy<Host> each_thread(0, threads);
+    return time_by_wall([&] { Kokkos::parallel_for("oblong_bench::sweep", each_thread, work); }, 1);
+  };
+
   const std::vector<Sweep> sweeps = all_sweeps();
+  std::vector<std::vector<double>> best(
+      sweeps.size(), std::vector<double>(pieces, std::numeric_limits<double>::infinity()));
   for (int round = 0; round < rounds; ++round) {
-    for (const Sweep& sweep : sweeps) {
-      // Odd, so that the streams do not meet in the same sets of a cache.
-      const std::int64_t length = (share / sweep.streams - 1) | 1;
-      const auto work = [&](int thread) {
-        detail::with_simd(simd, [&](auto vectors) {
-          results(thread) =
-              sweep_lines<decltype(vectors)::value>(sweep, buffer.data() + thread * share, length);
-        });
-      };
-      const double seconds =
-          time_by_wall([&] { Kokkos::parallel_for("oblong_bench::sweep", each_thread, work); }, 1);
-      const double rate =
-          static_cast<double>(length * sweep.streams * threads) * sizeof(CacheLine) / seconds;
-      machine.one_way_bytes_per_second = std::max(machine.one_way_bytes_per_second, rate);
-      machine.bytes_per_second =
-          std::max(machine.bytes_per_second, sweep.access == Access::update ? 2 * rate : rate);
+    for (std::size_t i = 0; i < sweeps.size(); ++i) {
+      for (int piece = 0; piece < pieces; ++piece)
+        best[i][piece] = std::min(best[i][piece], time_piece(sweeps[i], piece));
     }
+  }
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    const auto visited = static_cast<double>(length_of(sweeps[i]) * sweeps[i].streams);
+    const double rate = visited * pieces * threads * sizeof(CacheLine) /
+                        std::accumulate(best[i].begin(), best[i].end(), 0.0);
+    machine.one_way_bytes_per_second = std::max(machine.one_way_bytes_per_second, rate);
+    machine.bytes_per_second =
+        std::max(machine.bytes_per_second, sweeps[i].access == Access::update ? 2 * rate : rate);
   }
 }
 

@@ -159,8 +159,10 @@ std::string fault_of(const Header& header, const Cells& needed) {
 }
 
 // A row starts with a number or a word, so even one that is cut short is told from a message.
-bool is_message(const std::string& line, const Header& header) {
-  const Cells cells = header.split(line).value_or(Cells(1));
+bool is_message(std::string line, const Header& header) {
+  // A message's quotation marks need not be closed.
+  line.erase(std::remove(line.begin(), line.end(), '"'), line.end());
+  const Cells cells = header.split(line).value();
   return cells.size() == 1 ||
          (cells.size() < header.names.size() && cells[0].find_first_of(" :") != std::string::npos);
 }

@@ -105,7 +105,7 @@ std::vector<Column> columns_of(const Machine& machine) {
                               {"calls", 0},
                               {"variant", 13, true},
                               {"ms", 8},
-                              {"rate", 14},
+                              {"rate", 15},
                               {"vs KK", 8},
                               {"vs " + vendor, 0},
                               {"of limit", 0},

@@ -16,10 +16,13 @@ enum class Access { read, write, copy, update };
 
 struct Sweep {
   Access access;
-  /// A core keeps more lines in flight from many streams than from one.
+  /// An even number. A core keeps more lines in flight from many streams than from one.
   int streams;
   bool prefetch;
 };
+
+/// How far a sweep prefetches, also beyond its last line.
+inline constexpr int lines_ahead = 32;
 
 /// Visits `length` lines of each stream, side by side. The streams follow one another in `data`.
 /// Returns what depends on every load.

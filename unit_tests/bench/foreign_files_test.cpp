@@ -120,6 +120,7 @@ TEST(ForeignFile, AnotherOperationOrAContradictionIsRefused) {
   const std::string gemv = "transA,M,N,incx,rocblas-Gflops,us\nN,1,2,1,1,1\n";
   EXPECT_TRUE(refused(gemv + gemm, {"line 1", "no column k", "another operation"}));
   EXPECT_TRUE(refused(gemm + gemv, {"line 3", "no column k", "another operation"}));
+  EXPECT_TRUE(refused(gemm + "N,N,1,2,3,\"1,1\n", {"line 3", "not closed"}));
   EXPECT_TRUE(refused(gemm + "N,N,1\n", {"line 3", "3 cells"}));
   EXPECT_TRUE(
       refused("function,m,n,k\nrocblas_dsyrk,1,1,1", {"function is \"rocblas_dsyrk\"", "GEMM"}));
