@@ -260,10 +260,11 @@ void read_csv(const std::string& source, const std::string& text,
   for (std::size_t next = header.line + 1; next < lines.size();) {
     const std::size_t first = next;
     const std::optional<Header> later = next_header(lines, first, header, needed);
-    if (later && std::any_of(later->names.begin(), later->names.end(), is_number))
+    if (later && std::any_of(later->names.begin(), later->names.end(), is_number)) {
       fail(first,
            "a row and a header share this line; end each file with a line break before joining "
            "them");
+    }
     if (later) adopt(*later);
     if (later || is_comment(lines[first]) ||
         (header.is_printed && is_message(lines[first], header))) {

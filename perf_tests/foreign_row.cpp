@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <stdexcept>
+#include <string_view>
 
 #include "foreign_words.hpp"
 #include "text.hpp"
@@ -259,19 +260,24 @@ void note_what_is_left_out(const CsvRow& row, const Shape& shape, Notes& notes) 
 
 }  // namespace
 
-Shape translate(const CsvRow& row, ShapeCells cells, Notes& notes) {
-  auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order, shared,
-         ranks] = cells;
+Shape translate(const CsvRow& row, const ShapeCells& cells, Notes& notes) {
   Translation translation(row, notes);
   translation.check_is_gemm();
-  type = translation.type();
-  layout = translation.layout();
-  op = translation.op(layout, type == "cfloat" || type == "cdouble");
-  batch = translation.count(Meaning::batch, "batch");
-  calls = translation.count(Meaning::calls, "calls");
-  beta = translation.beta();
+  const std::string type = translation.type();
+  const std::string layout = translation.layout();
+  ShapeCells all = cells;
+  const auto set = [&](std::string_view column, const std::string& cell) {
+    all.at(std::find(shape_columns.begin(), shape_columns.end(), column) - shape_columns.begin()) =
+        cell;
+  };
+  set("type", type);
+  set("layout", layout);
+  set("op", translation.op(layout, type == "cfloat" || type == "cdouble"));
+  set("batch", translation.count(Meaning::batch, "batch"));
+  set("calls", translation.count(Meaning::calls, "calls"));
+  set("beta", translation.beta());
   translation.note_unknown_columns();
-  Shape shape = parse_shape(cells);
+  Shape shape = parse_shape(all);
   share_inputs(row, shape, notes);
   if (shape.type != "other") note_what_is_left_out(row, shape, notes);
   return shape;

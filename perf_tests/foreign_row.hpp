@@ -12,6 +12,6 @@ namespace oblong::bench {
 /// The shape that all of a row's columns describe, of which `cells` holds oblong's own. Adds to
 /// `notes` whatever else the row says that the shape leaves out.
 /// \throws std::invalid_argument if it is no GEMM, or columns disagree or cannot be understood.
-Shape translate(const CsvRow& row, ShapeCells cells, std::vector<std::string>& notes);
+Shape translate(const CsvRow& row, const ShapeCells& cells, std::vector<std::string>& notes);
 
 }  // namespace oblong::bench

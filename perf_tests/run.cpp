@@ -53,9 +53,10 @@ bool has_peer(const Machine& machine, const Shape& shape) {
 
 void check_some_peer_runs(const Machine& machine, const std::vector<Shape>& shapes) {
   const auto runs = [&](const Shape& shape) { return has_peer(machine, shape); };
-  if (std::none_of(shapes.begin(), shapes.end(), runs))
+  if (std::none_of(shapes.begin(), shapes.end(), runs)) {
     throw SharedError(
         "--chart needs a peer, and none that is built in and chosen runs these shapes");
+  }
 }
 
 // A disturbance slows one measurement, and a regression all. So a slow row gets two more tries.
