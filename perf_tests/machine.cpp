@@ -76,16 +76,19 @@ double measure_rate() {
 template <class Real>
 double measure_vector_rate(detail::Simd simd) {
   using Host = Kokkos::DefaultHostExecutionSpace;
-  const int items = thread_count() * 1024;
+  const int items = thread_count() * 64;
   const Kokkos::View<Real*, Host> results("peak rate", items);
   const auto work = [&](int item) {
     detail::with_simd(simd, [&](auto vectors) {
       results(item) = multiply_and_add<decltype(vectors)::value, Real>(0.999F);
     });
   };
-  const double seconds = time_alone([&] {
+  const Call call = [&] {
     Kokkos::parallel_for("oblong_bench::peak_rate", Kokkos::RangePolicy<Host>(0, items), work);
-  });
+  };
+  // The best of many short calls, since a busy host interrupts every long one.
+  double seconds = std::numeric_limits<double>::infinity();
+  for (int i = 0; i < 100; ++i) seconds = std::min(seconds, time_by_wall(call, 1));
   const double bytes = detail::simd_sizes[static_cast<int>(simd)].vector_bytes;
   return 2.0 * items * vector_multiply_adds * bytes / sizeof(Real) / seconds;
 }

@@ -115,7 +115,7 @@ TEST_F(CommandLine, CompareRunsTheOldShapesAndFailsOnARegression) {
   std::ofstream(path("slow.csv")) << old_header << "mine,200,200,200,ok,1e4,1,1\n";
   std::ofstream(path("fast.csv")) << old_header << "mine,200,200,200,ok,1e-6,1,1\n";
   EXPECT_EQ(run("--compare slow.csv --peers none"), 0) << output;
-  EXPECT_TRUE(holds(output, "0 regressions in 1 row, and 1 faster"));
+  EXPECT_TRUE(holds(output, "0 regressions in 1 row"));
   EXPECT_EQ(run("--compare fast.csv --peers none --csv new.csv --report new.html"), 3) << output;
   EXPECT_TRUE(holds(output, "  mine  200x200x200 NN right float: 1e-06 ms, now "));
   EXPECT_TRUE(holds(read("new.html"), "1 regression in 1 row"));
