@@ -5,6 +5,8 @@
 #include "clock.hpp"
 #if OBLONG_HAS_MPI
 #include <oblong/mpi.hpp>
+
+#include "mpi/gpu_aware.hpp"
 #endif
 
 namespace oblong::bench {
@@ -25,7 +27,9 @@ Call distributed_call(const Operands& operands, const Ranks& group, bool tensor_
 }
 
 std::string route_to_mpi() {
-  return on_host ? "" : mpi::is_gpu_aware() ? "GPU-aware" : "through host memory";
+  if (on_host) return "";
+  if (!mpi::is_gpu_aware()) return "through host memory";
+  return "GPU-aware from " + std::to_string(detail::least_direct_bytes()) + " bytes";
 }
 #else
 Call distributed_call(const Operands& /*operands*/, const Ranks& /*group*/, bool /*tensor_cores*/) {

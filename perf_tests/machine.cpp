@@ -93,13 +93,19 @@ double measure_vector_rate(detail::Simd simd) {
   return 2.0 * items * vector_multiply_adds * bytes / sizeof(Real) / seconds;
 }
 
+// Of a product that is large enough for the tensor cores. A host's plan is never on them.
+template <class Scalar>
+Explanation plan_of_square(const Options& options) {
+  constexpr int side = on_host ? 1 : 1024;
+  const Kokkos::View<Scalar**> A("A", side, side);
+  return explain("N", "N", A, A, Kokkos::View<Scalar**>("C", side, side), options);
+}
+
 // Asks of each tuned scalar, since the build may have left some to the generic kernel.
 template <class... Scalars>
 Explanation best_of(const Options& options) {
   Explanation best;
-  for (const Explanation& plan :
-       {explain("N", "N", Kokkos::View<Scalars**>("A", 1, 1), Kokkos::View<Scalars**>("B", 1, 1),
-                Kokkos::View<Scalars**>("C", 1, 1), options)...}) {
+  for (const Explanation& plan : {plan_of_square<Scalars>(options)...}) {
     if (!best.tensor_cores) best = plan;
   }
   return best;
@@ -141,8 +147,10 @@ Machine measure_machine(const Settings& settings) {
   }
   machine.operations_per_second =
       plan.tensor_cores ? measure_bf16_rate() / 6 : measure_rate<MultiplyAdd<float>>();
+  // Some cards take the tensor cores for single precision only.
+  const bool fp64 = best_of<double, Kokkos::complex<double>>(options).tensor_cores;
   machine.double_operations_per_second =
-      plan.tensor_cores ? measure_rate<TensorCoreDoubles>() : measure_rate<MultiplyAdd<double>>();
+      fp64 ? measure_rate<TensorCoreDoubles>() : measure_rate<MultiplyAdd<double>>();
   machine.peak_source = plan.tensor_cores ? "tensor cores, as on " + plan.path
                                           : "multiply-adds, in this build's instruction set";
   return machine;

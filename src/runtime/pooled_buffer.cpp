@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -105,7 +106,7 @@ Memory view_memory(const Space& space, const std::string& label, std::size_t byt
   return {view, view->data()};
 }
 
-constexpr std::size_t the_host = -1;
+constexpr std::size_t the_host = SIZE_MAX;
 
 template <class Space>
 Entry take([[maybe_unused]] const Space& space, Use use, std::size_t bytes) {
