@@ -30,9 +30,7 @@ class FmaSums {
                                                const Block<Scalar>& c, int rank) {
     for (int role = 0; role < roles; ++role) {
       const int lane = rank * roles + role;
-      // A thread that plays many lanes saves their time on a narrow C.
-      if (roles > 1 && (Lanes::row_of(lane, 0) >= c.rows || Lanes::col_of(lane, 0) >= c.cols))
-        continue;
+      if (is_idle(lane, c)) continue;
       // A copy, so that a host compiler knows the sums are not in the slabs.
       Lane sums = lanes_[role];
       const int turn = Lanes::turn_of(lane);
@@ -59,6 +57,7 @@ class FmaSums {
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Block<Scalar>& c, int rank) {
     for (int role = 0; role < roles; ++role) {
       const int lane = rank * roles + role;
+      if (is_idle(lane, c)) continue;
       if (both_ways && c.row_stride < c.col_stride) {
         finish_down(lanes_[role], c.transposed(), lane);
         continue;
@@ -109,6 +108,12 @@ class FmaSums {
       return quads[i][j / quad].at[j % quad];
     }
   };
+
+  /// A thread that plays many lanes saves the time of those beyond a narrow C. Their zeros must not
+  /// meet an infinite alpha either.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_idle(int lane, const Block<Scalar>& c) {
+    return roles > 1 && (Lanes::row_of(lane, 0) >= c.rows || Lanes::col_of(lane, 0) >= c.cols);
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_term(Lane& sums, const SlabA& a, const SlabB& b,
                                                    int k, int lane) {
