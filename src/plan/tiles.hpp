@@ -67,7 +67,7 @@ inline constexpr Tile hmma_tile{64, 128, 32};
 constexpr int bf16_bytes(int n, int k) { return 6 * n * k; }
 
 /// A ring of three stages, with its barriers and the list of the team's tiles.
-inline constexpr Needs wgmma_needs{384, bf16_bytes(wgmma_tile.n, 3 * 16) + 1024, 1};
+inline constexpr Needs wgmma_needs{384, bf16_bytes(wgmma_tile.n, 3 * 16) + 2048, 1};
 inline constexpr Needs hmma_needs{128, bf16_bytes(hmma_tile.n, hmma_tile.k), hmma_teams};
 constexpr Needs bf16_panel_needs(int n, int k, int teams) { return {128, bf16_bytes(n, k), teams}; }
 
