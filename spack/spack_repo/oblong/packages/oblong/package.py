@@ -75,8 +75,11 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("benchmark@1.7:")
         depends_on("cli11@2.1:", type="build")
         depends_on("fast-cpp-csv-parser", type="build")
+        depends_on("iconv")
         depends_on("kokkos-kernels")
         depends_on("kokkos-kernels+openmp", when="+openmp")
+        # As its own CMake builds it by default, and so as the peer that users have.
+        depends_on("kokkos-kernels+cublas", when="+cuda")
 
     # These name the compiler, and Spack's wrapper of it works only within a build.
     filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc")
