@@ -78,8 +78,6 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("iconv")
         depends_on("kokkos-kernels")
         depends_on("kokkos-kernels+openmp", when="+openmp")
-        # As its own CMake builds it by default, and so as the peer that users have.
-        depends_on("kokkos-kernels+cublas", when="+cuda")
 
     # These name the compiler, and Spack's wrapper of it works only within a build.
     filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc")
