@@ -4,6 +4,9 @@ include_guard(GLOBAL)
 # Evaluates the generator expressions of Kokkos and its dependencies, for installed C++ code that
 # is to `step`: COMPILE or LINK. One that it does not know stays in the result.
 function(_oblong_evaluate result step text)
+  # FindMPI escapes the commas of its link flags so. A stand-in keeps them from parting arguments.
+  string(ASCII 31 comma)
+  string(REPLACE "$<COMMA>" "${comma}" text "${text}")
   while(text MATCHES "\\$<([A-Z0-9_]+):([^<>]*)>")
     set(expression "${CMAKE_MATCH_0}")
     set(name "${CMAKE_MATCH_1}")
@@ -31,6 +34,7 @@ function(_oblong_evaluate result step text)
     endif()
     string(REPLACE "${expression}" "${value}" text "${text}")
   endwhile()
+  string(REPLACE "${comma}" "," text "${text}")
   set(${result} ${text} PARENT_SCOPE)
 endfunction()
 

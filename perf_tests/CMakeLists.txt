@@ -17,12 +17,17 @@ foreach(name shapes tiny sweep public weak_scaling)
 endforeach()
 file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY)
 
+# Apart, since an MPI's include folder may hold the header of another iconv than the one found.
+add_library(oblong_bench_utf8 OBJECT utf8.cpp)
+target_compile_features(oblong_bench_utf8 PRIVATE cxx_std_17)
+target_link_libraries(oblong_bench_utf8 PRIVATE Iconv::Iconv)
+
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
 add_library(
   oblong_bench_host STATIC
   arguments.cpp charts.cpp comparison.cpp csv.cpp files.cpp foreign_row.cpp foreign_words.cpp host.cpp
   over_ranks.cpp ranks.cpp report.cpp result_file.cpp shape.cpp shape_file.cpp sources.cpp suites.cpp
-  summary.cpp table.cpp turns.cpp utf8.cpp)
+  summary.cpp table.cpp turns.cpp $<TARGET_OBJECTS:oblong_bench_utf8>)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
 target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
