@@ -33,7 +33,8 @@ class ExceptionFlags : public EachRoute {
 
 TEST_P(ExceptionFlags, AnInfinityAloneRaisesNoInvalidOperation) {
   const Index k = has_short_k(GetParam()) ? 9 : 141;
-  for (const auto& [m, n] : {std::pair(1, 1), {7, 5}, {3, 33}, {35, 17}}) {
+  for (const auto& [m, n] :
+       {std::pair(1, 1), std::pair(7, 5), std::pair(3, 33), std::pair(35, 17)}) {
     for (const detail::Plan& plan : plans({m, n, k, 1})) {
       for (const Storage storage : {Storage::rows, Storage::columns, Storage::scattered})
         expect_quiet(plan, m, n, k, storage);

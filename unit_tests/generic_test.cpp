@@ -43,7 +43,8 @@ TEST(Generic, HalfInputs) { expect_exact<Half, Half, float>(); }
 
 TEST(Generic, TilesOfEverySizeAndLayout) {
   for (const Index m : {1, 5, 64, 131, 700}) {
-    for (const auto& [n, k] : {std::pair(1, 9001), {2, 19}, {18, 700}, {70, 32}, {64, 333}}) {
+    for (const auto& [n, k] : {std::pair(1, 9001), std::pair(2, 19), std::pair(18, 700),
+                               std::pair(70, 32), std::pair(64, 333)}) {
       const Matrix a = small_integers(m, k, Storage::rows, 1);
       const Matrix b = small_integers(k, n, Storage::rows, 2);
       const Matrix c = small_integers(m, n, Storage::rows, 3);

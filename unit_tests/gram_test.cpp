@@ -57,7 +57,8 @@ TEST_P(Gram, WideAndLongIsExact) {
 }
 
 TEST_P(Gram, MirrorsBitForBitWithARealDiagonal) {
-  for (const auto& [width, k] : {std::pair(33, 100003), {7, 100003}, {24, 30011}, {200, 301}}) {
+  for (const auto& [width, k] :
+       {std::pair(33, 100003), std::pair(7, 100003), std::pair(24, 30011), std::pair(200, 301)}) {
     const Matrix a = uniform(width, k, -1, 1, GetParam());
     for (const char mode : {'N', 'T', 'C'}) {
       const Matrix c(width, width, Storage::rows, NAN);

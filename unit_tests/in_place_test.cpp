@@ -44,7 +44,8 @@ TEST_P(InPlace, EveryWidthIsExactAndKeepsTheOtherColumns) {
 }
 
 TEST_P(InPlace, WideOnesAreExact) {
-  for (const auto& [k, n] : {std::pair(150, 150), {300, 20}, {9, 400}, {140, 200}, {20001, 2}}) {
+  for (const auto& [k, n] : {std::pair(150, 150), std::pair(300, 20), std::pair(9, 400),
+                             std::pair(140, 200), std::pair(20001, 2)}) {
     for (const Storage storage : {Storage::rows, Storage::columns}) {
       EXPECT_TRUE(is_plain('N', -2, integers(k > 999 ? 9 : 261, std::max(k, n), storage, 1),
                            integers(k, n, Storage::rows, 2)));

@@ -196,7 +196,7 @@ void check_variable_reach(const Space& space, const ProductRef* products, std::s
   const DriverScope<Space> scope(&space);
   for (std::size_t i = 0; i < count; ++i) {
     const auto& [a, b, c] = products[i];
-    for (const auto& [role, matrix] : {std::pair("A", a), {"B", b}, {"C", c}}) {
+    for (const auto& [role, matrix] : {std::pair("A", a), std::pair("B", b), std::pair("C", c)}) {
       if (matrix.rows == 0 || matrix.cols == 0) continue;
       if (const auto gpu = foreign_gpu(space, matrix.data)) {
         throw Error("oblong::VariableBatch, product " + std::to_string(i) + ": " +

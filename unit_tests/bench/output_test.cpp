@@ -159,7 +159,8 @@ TEST(OverRanks, GivesTheSpreadAndTheWorstOfEachCheck) {
 
 TEST(OverRanks, EachHostsRanksTakeItsGpusInTurn) {
   const std::vector<std::string> hosts{"a", "b", "a", "b", "a"};
-  for (const auto& [rank, gpu] : {std::pair(0, 0), {1, 0}, {2, 1}, {3, 1}, {4, 0}})
+  for (const auto& [rank, gpu] :
+       {std::pair(0, 0), std::pair(1, 0), std::pair(2, 1), std::pair(3, 1), std::pair(4, 0)})
     EXPECT_EQ(gpu_of(rank, hosts, 2), gpu) << rank;
 }
 

@@ -17,7 +17,8 @@ class Workload {
   explicit Workload(double value = 1) {
     for (const ScalarKind scalar : all_scalars) {
       with_scalar(scalar, [&](auto zero) {
-        for (const auto& [side, k] : {std::pair(3, 0), {200, 12}, {140, 70}, {5, 20000}})
+        for (const auto& [side, k] :
+             {std::pair(3, 0), std::pair(200, 12), std::pair(140, 70), std::pair(5, 20000)})
           add<decltype(zero)>(side, k, value);
         for (const int width : {4, 20, 140}) add_solver_calls<decltype(zero)>(width, value);
         add_tensor_calls<decltype(zero)>(value);
