@@ -34,6 +34,21 @@ bool is_beyond_gpu(const Space& /*space*/, const void* /*memory*/) {
 
 #ifdef KOKKOS_ENABLE_CUDA
 
+/// A failure that is handled here must not surface again in Kokkos.
+inline bool succeeds(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+/// A process that sees one GPU is spared the questions about others, which every call would pay.
+inline bool sees_several_gpus() {
+  static const bool several = [] {
+    int count = 0;
+    return succeeds(cudaGetDeviceCount(&count)) && count > 1;
+  }();
+  return several;
+}
+
 inline bool is_captured(const Kokkos::Cuda& space) {
   auto capture = cudaStreamCaptureStatusNone;
   cudaStreamIsCapturing(space.cuda_stream(), &capture);
@@ -48,7 +63,7 @@ class DriverScope<Kokkos::Cuda> {
   explicit DriverScope(const Kokkos::Cuda* space) {
     cudaThreadExchangeStreamCaptureMode(&mode_);
     // As a launch would. A new thread's first query would otherwise open a context on GPU 0.
-    if (space != nullptr) cudaSetDevice(space->cuda_device());
+    if (space != nullptr && sees_several_gpus()) cudaSetDevice(space->cuda_device());
   }
   DriverScope(const DriverScope&) = delete;
   DriverScope& operator=(const DriverScope&) = delete;
@@ -57,12 +72,6 @@ class DriverScope<Kokkos::Cuda> {
  private:
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
-
-/// A failure that is handled here must not surface again in Kokkos.
-inline bool succeeds(cudaError_t status) {
-  if (status != cudaSuccess) cudaGetLastError();
-  return status == cudaSuccess;
-}
 
 /// Memory that the program has opened to `device` as a peer is not foreign.
 inline std::optional<int> foreign_gpu(int device, const void* memory) {
@@ -77,6 +86,7 @@ inline std::optional<int> foreign_gpu(int device, const void* memory) {
 }
 
 inline std::optional<int> foreign_gpu(const Kokkos::Cuda& space, const void* memory) {
+  if (!sees_several_gpus()) return {};
   return foreign_gpu(space.cuda_device(), memory);
 }
 

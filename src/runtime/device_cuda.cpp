@@ -7,13 +7,27 @@
 #include "plan/gpu_rates.hpp"
 
 namespace oblong::detail {
+namespace {
+
+// Remembered, since every call needs it and only the driver knows it.
+int float_over_double(int device) {
+  thread_local int known_device = -1;
+  thread_local int ratio = 0;
+  if (device != known_device) {
+    ratio = GpuModel{}.float_over_double;
+    succeeds(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, device));
+    known_device = device;
+  }
+  return ratio;
+}
+
+}  // namespace
 
 // From Kokkos's copy of the properties, by which it accepts or refuses a launch.
 Device device_of(const Kokkos::Cuda& space) {
   const cudaDeviceProp& gpu = space.cuda_device_prop();
-  GpuModel model{gpu.name, 10 * gpu.major + gpu.minor};
-  succeeds(cudaDeviceGetAttribute(
-      &model.float_over_double, cudaDevAttrSingleToDoublePrecisionPerfRatio, space.cuda_device()));
+  const GpuModel model{gpu.name, 10 * gpu.major + gpu.minor,
+                       float_over_double(space.cuda_device())};
   const Hardware built = has_wgmma<Kokkos::Cuda>          ? Hardware::hopper
                          : has_tensor_cores<Kokkos::Cuda> ? Hardware::ampere
                                                           : Hardware::gpu;
