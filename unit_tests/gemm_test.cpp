@@ -191,12 +191,14 @@ TEST(Explain, PrintsTheCallersShapeTheChoiceAndTheReason) {
   const Explanation plan =
       explain(Kokkos::DefaultExecutionSpace(), "T", "N", to_view(Matrix(2000000, 4)),
               to_view(Matrix(2000000, 3)), to_view<LayoutLeft>(Matrix(4, 3)), options);
-  EXPECT_EQ(plan.transposed ? plan.tile_n : plan.tile_m, 4);
+  // A T4 has scratch for one inner-product team at a time, so the planner takes tiles there.
+  const bool in_tiles = plan.device.find("Tesla T4") != std::string::npos;
+  EXPECT_EQ(plan.transposed ? plan.tile_n : plan.tile_m, in_tiles ? 16 : 4);
   EXPECT_FALSE(plan.tensor_cores);
   std::ostringstream text;
   text << plan;
-  for (const char* part :
-       {"4 x 3 x 2000000", "inner_product", "k is split", "multiply-adds", "slices"}) {
+  for (const char* part : {"4 x 3 x 2000000", in_tiles ? "large_k" : "inner_product", "k is split",
+                           "multiply-adds", "slices"}) {
     EXPECT_NE(text.str().find(part), std::string::npos) << part << " in " << text.str();
   }
 }
