@@ -57,10 +57,11 @@ Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_onl
   if (call_.generic)
     return make_generic_plan(request, static_cast<Index>(call_.sum_bytes), device_);
   const std::optional<Plan>& plan = remembered_plan(request, device_);
-  if (!plan)
+  if (!plan) {
     refuse(call_,
            "the product has more tiles than one launch can number, or needs a kernel "
            "that this device is too small for");
+  }
   return *plan;
 }
 
