@@ -17,17 +17,24 @@ foreach(name shapes tiny sweep public weak_scaling)
 endforeach()
 file(CONFIGURE OUTPUT standard_files.inc CONTENT "@OBLONG_STANDARD_FILES@" @ONLY)
 
+# For every target here, those of each instruction set included.
+include_directories(.)
+
 # Apart, since an MPI's include folder may hold the header of another iconv than the one found.
-add_library(oblong_bench_utf8 OBJECT utf8.cpp)
+add_library(oblong_bench_utf8 OBJECT io/utf8.cpp)
 target_compile_features(oblong_bench_utf8 PRIVATE cxx_std_17)
 target_link_libraries(oblong_bench_utf8 PRIVATE Iconv::Iconv)
 
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
 add_library(
   oblong_bench_host STATIC
-  arguments.cpp charts.cpp comparison.cpp csv.cpp files.cpp foreign_row.cpp foreign_words.cpp host.cpp
-  over_ranks.cpp ranks.cpp report.cpp result_file.cpp shape.cpp shape_file.cpp sources.cpp suites.cpp
-  summary.cpp table.cpp turns.cpp $<TARGET_OBJECTS:oblong_bench_utf8>)
+  cli/arguments.cpp cli/sources.cpp cli/suites.cpp
+  io/csv.cpp io/files.cpp io/foreign_row.cpp io/foreign_words.cpp io/result_file.cpp
+  io/shape_file.cpp
+  measure/host.cpp measure/interleaved_rounds.cpp measure/over_ranks.cpp measure/ranks.cpp
+  measure/shape.cpp
+  report/charts.cpp report/comparison.cpp report/report.cpp report/summary.cpp report/table.cpp
+  $<TARGET_OBJECTS:oblong_bench_utf8>)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
 target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -36,10 +43,13 @@ target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI1
 
 add_library(
   oblong_bench_kokkos STATIC
-  bandwidth.cpp clock.cpp cublas.cpp distributed.cpp gpus.cpp kokkos_batched.cpp kokkos_kernels.cpp
-  machine.cpp measure.cpp openblas.cpp operands.cpp our_call.cpp overhead.cpp run.cpp)
+  cli/run.cpp
+  measure/bandwidth.cpp measure/clock.cpp measure/distributed.cpp measure/gpus.cpp
+  measure/machine.cpp measure/measure.cpp measure/operands.cpp measure/our_call.cpp
+  measure/overhead.cpp
+  peers/cublas.cpp peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp)
 # For the instructions whose peak rates it measures.
-oblong_add_simd_objects(oblong_bench_kokkos vector_rate.cpp vector_streams.cpp)
+oblong_add_simd_objects(oblong_bench_kokkos measure/vector_rate.cpp measure/vector_streams.cpp)
 target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
 if(OBLONG_HAS_MPI)
@@ -71,7 +81,7 @@ elseif(NOT OBLONG_KOKKOS_DEVICES MATCHES "HIP|SYCL")
   endif()
 endif()
 
-add_executable(oblong_bench main.cpp)
+add_executable(oblong_bench cli/main.cpp)
 target_include_directories(oblong_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(oblong_bench PRIVATE oblong_bench_kokkos)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

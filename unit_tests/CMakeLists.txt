@@ -74,7 +74,7 @@ if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
     set_tests_properties(Cards.As${card} PROPERTIES ENVIRONMENT OBLONG_TEST_CARD=${card})
   endforeach()
   if(OBLONG_ENABLE_PERF_TESTS)
-    add_executable(oblong_bench_as_card ${PROJECT_SOURCE_DIR}/perf_tests/main.cpp
+    add_executable(oblong_bench_as_card ${PROJECT_SOURCE_DIR}/perf_tests/cli/main.cpp
                                         support/pose_as_card.cpp)
     target_include_directories(oblong_bench_as_card PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(oblong_bench_as_card PRIVATE oblong_bench_kokkos)

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <oblong/gemm.hpp>
 
-#include "measure.hpp"
-#include "peers.hpp"
+#include "measure/measure.hpp"
+#include "peers/peers.hpp"
 
 namespace oblong::bench {
 namespace {

@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <oblong/version.hpp>
 
-#include "files.hpp"
-#include "host.hpp"
-#include "limit.hpp"
-#include "result_file.hpp"
+#include "io/files.hpp"
+#include "io/result_file.hpp"
+#include "measure/host.hpp"
+#include "measure/limit.hpp"
 #include "support/folder.hpp"
 
 namespace oblong::bench {

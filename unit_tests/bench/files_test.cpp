@@ -1,12 +1,12 @@
 // Shape files, suites and result files.
-#include "files.hpp"
+#include "io/files.hpp"
 
-#include "result_file.hpp"
-#include "shape_file.hpp"
-#include "suites.hpp"
+#include "cli/suites.hpp"
+#include "io/result_file.hpp"
+#include "io/shape_file.hpp"
+#include "io/utf8.hpp"
 #include "support/folder.hpp"
 #include "support/throws.hpp"
-#include "utf8.hpp"
 
 namespace oblong::bench {
 namespace {

@@ -1,8 +1,8 @@
 // Other benchmarks' files, and files that were joined.
-#include "shape_file.hpp"
+#include "io/shape_file.hpp"
+#include "io/text.hpp"
 #include "support/folder.hpp"
 #include "support/throws.hpp"
-#include "text.hpp"
 
 namespace oblong::bench {
 namespace {

@@ -1,15 +1,15 @@
 // What is made of results: the table, the summary, the comparison and the report.
 #include <chrono>
 
-#include "charts.hpp"
-#include "comparison.hpp"
-#include "limit.hpp"
-#include "over_ranks.hpp"
-#include "report.hpp"
-#include "result_file.hpp"
-#include "summary.hpp"
+#include "io/result_file.hpp"
+#include "measure/limit.hpp"
+#include "measure/over_ranks.hpp"
+#include "report/charts.hpp"
+#include "report/comparison.hpp"
+#include "report/report.hpp"
+#include "report/summary.hpp"
+#include "report/table.hpp"
 #include "support/folder.hpp"
-#include "table.hpp"
 
 namespace oblong::bench {
 namespace {

@@ -1,0 +1,38 @@
+// The least time that a product can take on a machine.
+#pragma once
+
+#include <algorithm>
+
+#include "measure/result.hpp"
+
+namespace oblong::bench {
+
+/// A cache keeps much of what is a little larger than itself. Bandwidth is measured on this many
+/// times its size, and so bounds whatever is larger still.
+inline constexpr double cache_reach = 1.5;
+
+inline bool fits_cache(const Shape& shape, const Machine& machine) {
+  return operand_bytes(shape) < cache_reach * machine.cache_bytes;
+}
+
+inline double peak_rate(const Shape& shape, const Machine& machine) {
+  return is_double(shape) ? machine.double_operations_per_second : machine.operations_per_second;
+}
+
+/// 0 for operands that need not come from memory.
+inline double memory_seconds(const Shape& shape, const Machine& machine) {
+  if (fits_cache(shape, machine)) return 0;
+  const double one_way = machine.one_way_bytes_per_second;
+  return std::max(least_bytes(shape) / machine.bytes_per_second,
+                  one_way > 0 ? operand_bytes(shape) / one_way : 0);
+}
+
+inline bool is_bound_by_memory(const Shape& shape, const Machine& machine) {
+  return memory_seconds(shape, machine) > operations(shape) / peak_rate(shape, machine);
+}
+
+inline double limit_seconds(const Shape& shape, const Machine& machine) {
+  return std::max(memory_seconds(shape, machine), operations(shape) / peak_rate(shape, machine));
+}
+
+}  // namespace oblong::bench

@@ -1,0 +1,148 @@
+#include "measure/measure.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "io/text.hpp"
+#include "measure/clock.hpp"
+#include "measure/distributed.hpp"
+#include "measure/machine.hpp"
+#include "measure/our_call.hpp"
+#include "measure/over_ranks.hpp"
+#include "peers/peers.hpp"
+
+namespace oblong::bench {
+namespace {
+
+std::string needs_memory(const Shape& shape) {
+  return formatted("needs %.4g GB", Operands::bytes_needed(shape) / 1e9);
+}
+
+std::string reason_to_skip(const Shape& shape, const Settings& settings, int ranks) {
+  if (is_distributed(shape) && OBLONG_HAS_MPI == 0) return "this build has no MPI";
+  if (shape.ranks > ranks) return "this run has " + counted(ranks, "rank");
+  if (shape.type == "other") return "the benchmark has only the four tuned scalars";
+  if (shape.batch != 1 && (shape.call == "gram" || shape.call == "in_place"))
+    return shape.call + " takes no batch";
+  if (operations(shape) == 0) return "an empty product has nothing to time";
+  // The rest is for the contenders' workspaces.
+  const double usable = 0.95 * free_bytes() / settings.memory_sharers;
+  if (Operands::bytes_needed(shape) > usable) {
+    return needs_memory(shape) + formatted(" of memory, and %.4g GB can be had", usable / 1e9);
+  }
+  return "";
+}
+
+Errors check(const Operands& operands, const Call& call) {
+  operands.reset_c();
+  call();
+  return operands.errors_of_c();
+}
+
+double terms(const Shape& shape) {
+  return static_cast<double>(shape.k) * static_cast<double>(is_gram(shape) ? shape.batch : 1) +
+         shape.ranks;
+}
+
+void enter(const Timing& timing, Figures& figures) {
+  figures.seconds = timing.seconds;
+  figures.noise = timing.noise;
+}
+
+OurCall enter_our_call(Result& result, const Operands& operands, const Settings& settings) {
+  OurCall ours = our_call(operands, settings.tensor_cores);
+  result.variant = ours.variant;
+  result.tensor_cores = ours.tensor_cores;
+  return ours;
+}
+
+// Every rank has the whole product, and all time it at once, as an application would load them.
+void measure_contenders(Result& result, const Operands& operands, const Settings& settings,
+                        const Ranks& ranks, const Progress& progress) {
+  const OurCall ours = enter_our_call(result, operands, settings);
+  progress("checking");
+  std::vector<Call> calls{ours.timed};
+  std::vector<Figures*> figures{&result.oblong};
+  const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
+    if (!call) return;
+    const Errors errors = check(operands, call);
+    calls.push_back(call);
+    figures.push_back(
+        &peer.emplace(Figures{0, errors.overall, breaks_usual_bound(result.shape, errors)}));
+  };
+  if (settings.cublas) enter_peer(cublas_gemm(operands), result.cublas);
+  if (settings.openblas) enter_peer(openblas_gemm(operands), result.openblas);
+  if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(operands), result.kokkos_kernels);
+  const Errors errors = check(operands, ours.checked);
+  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
+
+  progress("timing");
+  ranks.wait_for_all();
+  const std::vector<Timing> timings = time_interleaved(calls, device_clock());
+  for (std::size_t i = 0; i < timings.size(); ++i) enter(timings[i], *figures[i]);
+}
+
+// Returns the seconds of this rank's product alone, since in a collective all wait for the slowest.
+double measure_distributed(Result& result, const Operands& operands, const Settings& settings,
+                           const Ranks& group, const Progress& progress) {
+  const OurCall own = enter_our_call(result, operands, settings);
+  const Call call = distributed_call(operands, group, settings.tensor_cores);
+  progress("checking");
+  const Errors errors = check(operands, call);
+  result.oblong = {0, errors.overall, breaks_promise(result, errors)};
+
+  progress("timing");
+  enter(time_interleaved({call}, clock_of(group)).front(), result.oblong);
+  return time_alone(own.timed);
+}
+
+}  // namespace
+
+bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
+  // A complex sum has twice the terms, and |A| |B| is up to 1.7 times |A B|.
+  const double multiple = is_complex(shape) ? 8 : 2;
+  return errors.worst > multiple * (terms(shape) + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
+}
+
+bool breaks_promise(const Result& result, const Errors& errors) {
+  // The inputs are positive, so the promise about long sums applies.
+  const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6);
+  const bool worse_than_cublas = result.tensor_cores && result.cublas &&
+                                 errors.overall > std::max(result.cublas->error, 2.5e-7);
+  return breaks_usual_bound(result.shape, errors) || errors.worst > long_sum_bound ||
+         worse_than_cublas;
+}
+
+Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
+               const Progress& progress) {
+  Result result;
+  result.shape = shape;
+  const bool takes_part = !is_distributed(shape) || ranks.rank() < shape.ranks;
+  // Until all are here, another rank may hold the last shape's memory.
+  ranks.wait_for_all();
+  result.skipped =
+      ranks.first_complaint(takes_part ? reason_to_skip(shape, settings, ranks.count()) : "");
+  if (!result.skipped.empty()) return result;
+
+  progress("multiplying exactly");
+  std::optional<Operands> operands;
+  try {
+    if (takes_part) operands.emplace(shape);
+  } catch (const std::exception&) {
+    result.skipped = needs_memory(shape) + " of memory, which could not be allocated";
+  }
+  result.skipped = ranks.first_complaint(result.skipped);
+  if (!result.skipped.empty()) return result;
+
+  if (!is_distributed(shape)) {
+    measure_contenders(result, *operands, settings, ranks, progress);
+    return over_ranks(ranks, result, result.oblong.seconds);
+  }
+  const Ranks group = ranks.first(shape.ranks);
+  const double own_seconds =
+      takes_part ? measure_distributed(result, *operands, settings, group, progress) : 0;
+  return over_ranks(ranks, result, own_seconds);
+}
+
+}  // namespace oblong::bench

@@ -1,0 +1,193 @@
+#include "measure/operands.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <oblong/detail/scalars.hpp>
+#include <string>
+
+#include "measure/exact_product.hpp"
+
+namespace oblong::bench {
+namespace {
+
+using Range = Kokkos::RangePolicy<Kokkos::IndexType<Index>>;
+
+enum Seed { seed_a = 1, seed_b, seed_c };
+
+// Calls `use` with a zero of the scalar's real type, and the number of its parts as a constant.
+template <class Use>
+void with_parts(const Shape& shape, const Use& use) {
+  with_scalar(shape, [&](auto zero) {
+    using Scalar = decltype(zero);
+    constexpr int parts = detail::is_complex<Scalar> ? 2 : 1;
+    use(detail::RealOf<Scalar>{}, std::integral_constant<int, parts>());
+  });
+}
+
+// A function of the position, so C's first values need no copy. The mixer is SplitMix64's.
+template <class Real>
+KOKKOS_INLINE_FUNCTION Real random_at(Seed seed, Index position, int part) {
+  auto x = static_cast<std::uint64_t>(4 * position + seed) * 0x9e3779b97f4a7c15U;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+  x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+  x ^= x >> 31;
+  const Real real = static_cast<Real>(x) * static_cast<Real>(0x1.fffffep-65);
+  return part == 0 ? real : real * (static_cast<Real>(x % 2048) / 4096);
+}
+
+template <class Real, int Parts>
+struct Fill {
+  Real* data;
+  Seed seed;
+  Index line_length;
+  Real planted;
+  Index spacing;  // of the planted value along both axes, or 0 for nowhere
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const bool here =
+        spacing > 0 && i / line_length % spacing == 0 && i % line_length % spacing == 0;
+    for (int part = 0; part < Parts; ++part) {
+      data[i * Parts + part] = !here ? random_at<Real>(seed, i, part) : part == 0 ? planted : 0;
+    }
+  }
+};
+
+template <class Real, int Parts>
+struct Compare {
+  static constexpr double infinity = std::numeric_limits<double>::infinity();
+  // A sum that underflows has no relative error.
+  static constexpr double least = sizeof(Real) == 4 ? std::numeric_limits<float>::min() : 1e-150;
+  const Real* c;
+  const double* product;
+  double beta;
+
+  KOKKOS_FUNCTION void operator()(Index i, double& off_squares, double& squares,
+                                  double& worst) const {
+    double off = 0;
+    double exact_size = 0;
+    double old_size = 0;
+    for (int part = 0; part < Parts; ++part) {
+      const double* exact = product + (i * Parts + part) * words_for<Real>;
+      const double rest = words_for<Real> == 2 ? exact[words_for<Real> - 1] : 0;
+      const auto old = static_cast<double>(random_at<Real>(seed_c, i, part));
+      off = hypot(off, fma(-beta, old, c[i * Parts + part] - exact[0]) - rest);
+      exact_size = hypot(exact_size, exact[0] + rest);
+      old_size = hypot(old_size, beta * old);
+    }
+    const double size = exact_size + old_size + least;
+    const double error = off / size;
+    off_squares += off * off;
+    squares += size * size;
+    if (error > worst) worst = error;
+    if (!(error >= 0)) worst = infinity;
+  }
+};
+
+Stored allocate(const std::string& operand, const Shape& shape, char mode, Index rows, Index cols) {
+  const Index count = count_of(shape, operand);
+  const Kokkos::View<char*> bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, operand),
+                                  count * rows * cols * scalar_bytes(shape));
+  return mode == 'N' ? Stored{bytes, rows, cols, count} : Stored{bytes, cols, rows, count};
+}
+
+// Between neighbours in one matrix, and between matrices.
+std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
+  if (x.count == 1) return {1, 0};
+  return shape.order == "interleaved" ? std::pair(x.count, Index{1})
+                                      : std::pair(Index{1}, x.rows * x.cols);
+}
+
+void fill(const Stored& matrix, Seed seed, const Shape& shape, double planted, Index spacing) {
+  const Index line_length = shape.layout == "left" ? matrix.rows : matrix.cols;
+  with_parts(shape, [&](auto zero, auto parts) {
+    using Real = decltype(zero);
+    const Fill<Real, parts> kernel{matrix.data<Real>(), seed, line_length,
+                                   static_cast<Real>(planted), spacing};
+    Kokkos::parallel_for("oblong_bench::fill", Range(0, matrix.count * matrix.rows * matrix.cols),
+                         kernel);
+  });
+}
+
+template <class Real, int Parts>
+Lines<Real, Parts> lines_of(const Stored& matrix, const Shape& shape, bool lines_are_rows,
+                            char mode) {
+  const auto [step, batch_stride] = strides_of(matrix, shape);
+  const Index row_stride = step * (shape.layout == "left" ? 1 : matrix.cols);
+  const Index col_stride = step * (shape.layout == "left" ? matrix.rows : 1);
+  if (lines_are_rows)
+    return {matrix.data<Real>(), matrix.rows, row_stride, col_stride, batch_stride, mode == 'C'};
+  return {matrix.data<Real>(), matrix.cols, col_stride, row_stride, batch_stride, mode == 'C'};
+}
+
+}  // namespace
+
+Operands::Operands(const Shape& shape)
+    : shape(shape),
+      a(allocate("a", shape, shape.op[0], shape.m, shape.k)),
+      b(allocate("b", shape, shape.op[1], shape.k, shape.n)),
+      c(allocate("c", shape, 'N', shape.m, shape.n)),
+      v(allocate("v", shape, 'N', shape.call == "in_place" ? shape.m : 0,
+                 std::max(shape.n, shape.k))),
+      product_("exact product", c.count * shape.m * shape.n * (scalar_bytes(shape) / 4)) {
+  const Index spacing = shape.tiny == 0 ? 0 : 32;
+  fill(a, seed_a, shape, shape.tiny, spacing);
+  fill(b, is_gram(shape) ? seed_a : seed_b, shape, shape.tiny, spacing);
+  const bool left = shape.layout == "left";
+  with_parts(shape, [&](auto zero, auto parts) {
+    using Real = decltype(zero);
+    const auto rows = lines_of<Real, parts>(a, shape, shape.op[0] == 'N', shape.op[0]);
+    const auto cols = lines_of<Real, parts>(b, shape, shape.op[1] != 'N', shape.op[1]);
+    const auto [step, batch_stride] = strides_of(c, shape);
+    const ExactProduct<Real, parts> exact{left ? cols : rows, left ? rows : cols, shape.k,
+                                          shape.batch,        product_.data(),    step,
+                                          batch_stride};
+    Kokkos::parallel_for("oblong_bench::exact_product", Range(0, exact.items()), exact);
+  });
+}
+
+std::optional<Operands> Operands::as_one_product() const {
+  if (shape.batch == 1) return *this;
+  if (!is_one_product(shape)) return {};
+  const bool more_columns = has_batch_last(shape);
+  Operands one = *this;
+  for (Stored* x : {more_columns ? &one.b : &one.a, &one.c}) {
+    (more_columns ? x->cols : x->rows) *= shape.batch;
+    x->count = 1;
+  }
+  (more_columns ? one.shape.n : one.shape.m) *= shape.batch;
+  one.shape.batch = 1;
+  return one;
+}
+
+double Operands::bytes_needed(const Shape& shape) {
+  Shape each_once = shape;
+  each_once.beta = 0;
+  each_once.call = "gemm";
+  const double v = shape.call == "in_place" ? static_cast<double>(std::max(shape.n, shape.k)) : 0;
+  return least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
+         2.0 * scalar_bytes(shape) * static_cast<double>(count_of(shape, "c")) *
+             static_cast<double>(shape.m) * static_cast<double>(shape.n);
+}
+
+void Operands::reset_c() const {
+  const bool unread = is_double(shape) ? shape.beta == 0 : static_cast<float>(shape.beta) == 0;
+  fill(c, seed_c, shape, std::numeric_limits<double>::quiet_NaN(), unread ? 1 : 0);
+}
+
+Errors Operands::errors_of_c() const {
+  double off_squares = 0;
+  double squares = 0;
+  double worst = 0;
+  with_parts(shape, [&](auto zero, auto parts) {
+    using Real = decltype(zero);
+    Kokkos::parallel_reduce(
+        "oblong_bench::compare", Range(0, c.count * shape.m * shape.n),
+        Compare<Real, parts>{c.data<Real>(), product_.data(), static_cast<Real>(shape.beta)},
+        off_squares, squares, Kokkos::Max<double>(worst));
+  });
+  Kokkos::fence();
+  return {std::sqrt(off_squares / squares), worst};
+}
+
+}  // namespace oblong::bench

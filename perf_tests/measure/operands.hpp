@@ -1,0 +1,97 @@
+// A shape's random matrices, and the check of a contender's C against a wider product.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <optional>
+
+#include "measure/shape.hpp"
+
+namespace oblong::bench {
+
+/// Calls `use` with a zero of the shape's scalar.
+template <class Use>
+void with_scalar(const Shape& shape, const Use& use) {
+  if (is_complex(shape)) {
+    is_double(shape) ? use(Kokkos::complex<double>{}) : use(Kokkos::complex<float>{});
+  } else {
+    is_double(shape) ? use(double{}) : use(float{});
+  }
+}
+
+template <class Use>
+void with_layout(const Shape& shape, const Use& use) {
+  shape.layout == "left" ? use(Kokkos::LayoutLeft()) : use(Kokkos::LayoutRight());
+}
+
+/// Matrices as they are stored, before their mode applies.
+struct Stored {
+  Kokkos::View<char*> bytes;
+  std::int64_t rows, cols, count;
+
+  template <class Scalar>
+  [[nodiscard]] Scalar* data() const {
+    return reinterpret_cast<Scalar*>(bytes.data());
+  }
+  template <class Scalar, class Layout>
+  [[nodiscard]] Kokkos::View<Scalar**, Layout> as() const {
+    return Kokkos::View<Scalar**, Layout>(data<Scalar>(), rows, cols);
+  }
+  template <class Scalar, class Layout>
+  [[nodiscard]] Kokkos::View<Scalar***, Layout> as_batch(bool last) const {
+    using View = Kokkos::View<Scalar***, Layout>;
+    return last ? View(data<Scalar>(), rows, cols, count) : View(data<Scalar>(), count, rows, cols);
+  }
+};
+
+struct Errors {
+  /// Relative, in the Frobenius norm.
+  double overall;
+  /// The largest of any element, relative to |A B| + |beta| |C|. Infinite for a NaN.
+  double worst;
+};
+
+class Operands {
+ public:
+  /// Real parts are uniform in [0, 1). An imaginary part is up to half its real part, so that the
+  /// terms of a sum never cancel.
+  explicit Operands(const Shape& shape);
+
+  static double bytes_needed(const Shape& shape);
+
+  /// Gives C its first values: random ones, or NaN if beta is 0, which shows an unwritten element.
+  void reset_c() const;
+  /// Of one product since reset_c.
+  [[nodiscard]] Errors errors_of_c() const;
+
+  /// Calls `gemm(mode_a, mode_b, A, B, beta, C)` with Views of the shape's scalar and layout.
+  /// For a single product.
+  template <class Gemm>
+  void pass_to(const Gemm& gemm) const {
+    with_scalar(shape, [&](auto zero) {
+      with_layout(shape, [&](auto layout) { pass_as<decltype(zero), decltype(layout)>(gemm); });
+    });
+  }
+
+  /// The same memory as a single product, if it is one or a shared input lets its batch fold.
+  [[nodiscard]] std::optional<Operands> as_one_product() const;
+
+  Shape shape;
+  /// For a Gram matrix, B is a copy of A.
+  Stored a, b, c;
+  /// Empty unless oblong multiplies in place.
+  Stored v;
+
+ private:
+  template <class Scalar, class Layout, class Gemm>
+  void pass_as(const Gemm& gemm) const {
+    const char mode_a[] = {shape.op[0], '\0'};
+    const char mode_b[] = {shape.op[1], '\0'};
+    gemm(mode_a, mode_b, a.as<Scalar, Layout>(), b.as<Scalar, Layout>(),
+         static_cast<Scalar>(shape.beta), c.as<Scalar, Layout>());
+  }
+
+  Kokkos::View<double*> product_;  // op(A) op(B), laid out as C; see exact_product.hpp
+};
+
+}  // namespace oblong::bench

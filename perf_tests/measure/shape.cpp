@@ -1,0 +1,207 @@
+#include "measure/shape.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+#include <initializer_list>
+#include <limits>
+#include <stdexcept>
+
+#include "io/text.hpp"
+
+namespace oblong::bench {
+namespace {
+
+[[noreturn]] void reject(const char* column, const std::string& cell, const std::string& wanted) {
+  throw std::invalid_argument(std::string(column) + " is \"" + cell + "\", but must be " + wanted);
+}
+
+// "4,000" or "4.000" may be a spreadsheet's 4000.
+bool may_group_thousands(const std::string& cell, const char* marks) {
+  const auto mark = cell.find_first_of(marks);
+  return mark != std::string::npos && mark + 4 == cell.size() &&
+         cell.find_first_of("eE") == std::string::npos && std::abs(number_in(cell)) >= 1;
+}
+
+std::int64_t parse_extent(const char* column, const std::string& cell) {
+  const double value = number_in(cell);
+  if (!(value >= 0 && value <= 1e15) || value != std::floor(value) ||
+      may_group_thousands(cell, ".,")) {
+    reject(column, cell, "a whole number from 0 to 1e15, without separators");
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+double parse_scalar(const char* column, const std::string& cell) {
+  const double value = cell.empty() ? 0 : number_in(cell);
+  if (!(std::abs(value) <= std::numeric_limits<float>::max()) || may_group_thousands(cell, ",")) {
+    reject(column, cell, "a finite number, without separators");
+  }
+  return value;
+}
+
+// In any case. The first choice is the default.
+std::string parse_choice(const char* column, const std::string& cell,
+                         std::initializer_list<std::string> choices) {
+  std::string list;
+  for (const std::string& choice : choices) {
+    if (cell.empty() || in_lower_case(cell) == in_lower_case(choice)) {
+      return choice;
+    }
+    list += (list.empty() ? "one of " : ", ") + choice;
+  }
+  reject(column, cell, list);
+}
+
+int parse_ranks(const std::string& cell) {
+  if (cell.empty()) return 0;
+  if (in_lower_case(cell) == "scan") return scan_ranks;
+  const double value = number_in(cell);
+  if (!(value >= 1 && value <= 1e9) || value != std::floor(value) ||
+      may_group_thousands(cell, ".,"))
+    reject("ranks", cell, "scan or a whole number from 1 to 1e9");
+  return static_cast<int>(value);
+}
+
+// A line break or a terminal's control code in a name would garble the table.
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
+}
+
+// One that only this machine cannot hold is skipped instead, so that a file serves every machine.
+void check_size(const Shape& shape) {
+  if (least_bytes(shape) <= 1e15) return;
+  throw std::invalid_argument(problem_of(shape) +
+                              formatted(" takes %.3g bytes", least_bytes(shape)) +
+                              ", and no device holds over 1e15; check m, n, k and batch");
+}
+
+void check_call(const Shape& shape) {
+  if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gram")
+    reject("call", shape.call, "gemm or gram over ranks");
+  if (is_distributed(shape) && shape.batch != 1)
+    reject("batch", std::to_string(shape.batch), "1 over ranks");
+  if (shape.shared != "none" && shape.call != "gemm" && shape.call != "mode_product")
+    reject("shared", shape.shared, "none for " + shape.call);
+  if (shape.call == "mode_product") {
+    if (shape.shared == "none") reject("shared", shape.shared, "a or b for mode_product");
+    if (shape.shared == "a" ? shape.op[1] != 'N' : shape.op != "NN" && shape.op != "NT")
+      reject("op", shape.op, "N for the tensor, and N or T for a shared b");
+  }
+  if (shape.call == "mode_gram" && is_complex(shape) && shape.op != "NC")
+    reject("op", shape.op, "NC for a complex mode_gram");
+  if (shape.call == "team" && shape.type != "double") reject("type", shape.type, "double for team");
+  if (is_gram(shape)) {
+    const bool conjugates = shape.op == "NC" || (shape.op == "NT" && !is_complex(shape));
+    if (shape.op != "TN" && shape.op != "CN" && !conjugates) {
+      reject("op", shape.op, "TN, CN or NC for gram");
+    }
+    if (shape.m != shape.n) reject("n", std::to_string(shape.n), "equal to m for gram");
+  }
+  if (shape.call == "in_place") {
+    if (shape.op[0] != 'N') reject("op", shape.op, "NN, NT or NC for in_place");
+    if (shape.beta != 0) reject("beta", exactly(shape.beta), "0 for in_place");
+  }
+}
+
+}  // namespace
+
+Shape parse_shape(const ShapeCells& cells) {
+  const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order,
+               shared, ranks] = cells;
+  Shape shape{
+      printable(name),
+      printable(suite),
+      parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
+      parse_choice("layout", layout, {"right", "left"}),
+      parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
+      parse_extent("m", m),
+      parse_extent("n", n),
+      parse_extent("k", k),
+      batch.empty() ? 1 : parse_extent("batch", batch),
+      parse_scalar("beta", beta),
+      parse_scalar("tiny", tiny),
+      calls.empty() ? 0 : parse_extent("calls", calls),
+      parse_choice("call", call, {"gemm", "gram", "in_place", "mode_product", "mode_gram", "team"}),
+      parse_choice("order", order, {"contiguous", "interleaved"}),
+      parse_choice("shared", shared, {"none", "a", "b"}),
+      parse_ranks(ranks)};
+  check_call(shape);
+  check_size(shape);
+  if (shape.name.empty()) shape.name = extents_of(shape);
+  return shape;
+}
+
+ShapeCells cells_of(const Shape& shape) {
+  using std::to_string;
+  return {shape.name,
+          shape.suite,
+          shape.type,
+          shape.layout,
+          shape.op,
+          to_string(shape.m),
+          to_string(shape.n),
+          to_string(shape.k),
+          to_string(shape.batch),
+          exactly(shape.beta),
+          exactly(shape.tiny),
+          shape.calls == 0 ? "" : to_string(shape.calls),
+          shape.call,
+          shape.order,
+          shape.shared,
+          shape.ranks == 0            ? ""
+          : shape.ranks == scan_ranks ? "scan"
+                                      : to_string(shape.ranks)};
+}
+
+ShapeCells product_of(Shape shape) {
+  shape.name.clear();
+  shape.suite.clear();
+  shape.calls = 0;
+  return cells_of(shape);
+}
+
+std::string extents_of(const Shape& shape) {
+  return std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
+}
+
+std::string problem_of(const Shape& shape) {
+  return (shape.batch == 1 ? "" : std::to_string(shape.batch) + " of ") + extents_of(shape) + " " +
+         shape.op + " " + shape.layout + " " + shape.type +
+         (shape.order == "contiguous" ? "" : " " + shape.order) +
+         (shape.shared == "none" ? "" : " one " + shape.shared) +
+         (shape.call == "gemm" ? "" : " " + shape.call) +
+         (shape.ranks > 0 ? " on " + counted(shape.ranks, "rank") : "");
+}
+
+double operations(const Shape& shape) {
+  const auto n = static_cast<double>(shape.n);
+  return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) *
+         (is_gram(shape) ? (n + 1) / 2 : n) * static_cast<double>(shape.k) *
+         static_cast<double>(shape.batch);
+}
+
+double least_bytes(const Shape& shape) {
+  const auto m = static_cast<double>(shape.m);
+  const auto n = static_cast<double>(shape.n);
+  const auto k = static_cast<double>(shape.k);
+  const auto count = [&](const char* operand) {
+    return static_cast<double>(count_of(shape, operand));
+  };
+  return scalar_bytes(shape) * (count("a") * m * k + (is_gram(shape) ? 0 : count("b") * n * k) +
+                                count("c") * m * n * (shape.beta == 0 ? 1 : 2));
+}
+
+double operand_bytes(const Shape& shape) {
+  Shape each_once = shape;
+  each_once.beta = 0;
+  const double overwritten =
+      shape.call == "in_place" ? static_cast<double>(std::min(shape.n, shape.k)) : 0;
+  return least_bytes(each_once) - scalar_bytes(shape) * static_cast<double>(shape.m) * overwritten;
+}
+
+}  // namespace oblong::bench

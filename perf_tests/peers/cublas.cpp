@@ -1,0 +1,124 @@
+#include "peers/peers.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "measure/clock.hpp"
+
+namespace oblong::bench {
+namespace {
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+}
+
+// In its default math mode, where SGEMM uses no shortened inputs.
+cublasHandle_t handle() {
+  static const cublasHandle_t handle = [] {
+    cublasHandle_t made = nullptr;
+    check(cublasCreate(&made));
+    check(cublasSetStream(made, Space().cuda_stream()));
+    Kokkos::push_finalize_hook([made] { cublasDestroy(made); });
+    return made;
+  }();
+  return handle;
+}
+
+// Random numbers in [1/2, 2): zeros would draw less power and run faster than real data.
+struct FillBf16 {
+  std::uint16_t* data;
+  KOKKOS_FUNCTION void operator()(unsigned i) const {
+    const unsigned mixed = i * 2654435761U;
+    data[i] = static_cast<std::uint16_t>(0x3f00 | (mixed ^ mixed >> 15) * 2246822519U >> 24);
+  }
+};
+
+}  // namespace
+
+std::string cublas_version() {
+  int version = 0;
+  check(cublasGetVersion(handle(), &version));
+  return version_text(version);
+}
+
+Call cublas_gemm(const Operands& given) {
+  const Operands operands = given.as_one_product().value_or(given);
+  const Shape& whole = operands.shape;
+  if (std::max({whole.m, whole.n, whole.k, whole.batch}) > std::numeric_limits<int>::max())
+    return {};
+  if (whole.batch > 1 && (whole.order == "interleaved" || is_gram(whole))) return {};
+  return [operands] {
+    const Shape& shape = operands.shape;
+    // cuBLAS is column-major, where a LayoutRight product is C' = B' A'.
+    const bool left = shape.layout == "left";
+    const Stored& first = left ? operands.a : operands.b;
+    const Stored& second = left ? operands.b : operands.a;
+    const auto mode = [](char letter) {
+      return letter == 'N' ? CUBLAS_OP_N : letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
+    };
+    const auto leading = [left](const Stored& x) {
+      return static_cast<int>(left ? x.rows : x.cols);
+    };
+    const auto stride = [](const Stored& x) { return x.count == 1 ? 0 : x.rows * x.cols; };
+    const auto multiply = [&](auto gemm, auto batched, auto alpha, decltype(alpha) beta) {
+      using Scalar = decltype(alpha);
+      const auto call = [&](auto routine, auto... arguments) {
+        check(routine(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+                      static_cast<int>(left ? shape.m : shape.n),
+                      static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
+                      first.data<Scalar>(), leading(first), arguments...));
+      };
+      const Stored& c = operands.c;
+      if (shape.batch == 1)
+        return call(gemm, second.data<Scalar>(), leading(second), &beta, c.data<Scalar>(),
+                    leading(c));
+      call(batched, stride(first), second.data<Scalar>(), leading(second), stride(second), &beta,
+           c.data<Scalar>(), leading(c), stride(c), static_cast<int>(shape.batch));
+    };
+    const auto beta = static_cast<float>(shape.beta);
+    if (is_complex(shape)) {
+      is_double(shape)
+          ? multiply(cublasZgemm, cublasZgemmStridedBatched, cuDoubleComplex{1, 0}, {shape.beta, 0})
+          : multiply(cublasCgemm, cublasCgemmStridedBatched, cuComplex{1, 0}, {beta, 0});
+    } else {
+      is_double(shape) ? multiply(cublasDgemm, cublasDgemmStridedBatched, 1.0, shape.beta)
+                       : multiply(cublasSgemm, cublasSgemmStridedBatched, 1.0F, beta);
+    }
+  };
+}
+
+double measure_bf16_rate() {
+  constexpr int side = 8192;
+  constexpr int size = side * side;
+  const Kokkos::View<std::uint16_t*> matrices("BF16 matrices", 3 * size);
+  std::uint16_t* data = matrices.data();
+  Kokkos::parallel_for("oblong_bench::fill_bf16", 2 * size, FillBf16{data});
+  const float alpha = 1;
+  const float beta = 0;
+  const double seconds = time_alone([&] {
+    check(cublasGemmEx(handle(), CUBLAS_OP_T, CUBLAS_OP_N, side, side, side, &alpha, data,
+                       CUDA_R_16BF, side, data + size, CUDA_R_16BF, side, &beta, data + 2 * size,
+                       CUDA_R_16BF, side, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  });
+  return 2.0 * side * size / seconds;
+}
+
+}  // namespace oblong::bench
+
+#else
+
+namespace oblong::bench {
+
+std::string cublas_version() { return ""; }
+Call cublas_gemm(const Operands& /*operands*/) { return {}; }
+double measure_bf16_rate() { return 0; }
+
+}  // namespace oblong::bench
+
+#endif

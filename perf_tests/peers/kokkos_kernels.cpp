@@ -1,0 +1,55 @@
+#include "peers/peers.hpp"
+
+#ifdef OBLONG_HAS_KOKKOS_KERNELS
+#include <KokkosBlas3_gemm.hpp>
+#endif
+
+namespace oblong::bench {
+
+#ifdef OBLONG_HAS_KOKKOS_KERNELS
+
+std::string kokkos_kernels_version() {
+#ifdef KOKKOSKERNELS_VERSION
+  return version_text(KOKKOSKERNELS_VERSION);
+#else
+  // Before it had a version of its own, it came in Trilinos with that Kokkos.
+  return version_text(KOKKOS_VERSION);
+#endif
+}
+
+Call kokkos_kernels_gemm(const Operands& operands) {
+  if (operands.shape.call == "team") return kokkos_batched_team_gemm(operands);
+  const std::optional<Operands> one = operands.as_one_product();
+  if (!one) return kokkos_batched_gemm(operands);
+  return [one] {
+    one->pass_to(
+        [](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
+           const auto& C) { KokkosBlas::gemm(mode_a, mode_b, decltype(beta)(1), A, B, beta, C); });
+  };
+}
+
+#else
+
+std::string kokkos_kernels_version() { return ""; }
+Call kokkos_kernels_gemm(const Operands& /*operands*/) { return {}; }
+
+#endif
+
+std::string kokkos_kernels_blas() {
+  std::string names;
+#ifdef KOKKOSKERNELS_ENABLE_TPL_CUBLAS
+  names += " cuBLAS";
+#endif
+#ifdef KOKKOSKERNELS_ENABLE_TPL_ROCBLAS
+  names += " rocBLAS";
+#endif
+#ifdef KOKKOSKERNELS_ENABLE_TPL_MKL
+  names += " MKL";
+#endif
+#ifdef KOKKOSKERNELS_ENABLE_TPL_BLAS
+  names += " system BLAS";
+#endif
+  return names.empty() ? "none" : names.substr(1);
+}
+
+}  // namespace oblong::bench
