@@ -1,4 +1,4 @@
-// Gives each process a log file of its own, and overwrites no other's.
+// The file that OBLONG_LOG names. Each process appends to it, so no earlier log is lost.
 #pragma once
 
 #include <filesystem>
@@ -12,15 +12,12 @@ class LogFile {
   /// \throws std::runtime_error if no file can be written there.
   explicit LogFile(const std::string& path);
 
-  /// The file appears whole. One that has its name moves to the first free of "log.1.csv",
-  /// "log.2.csv" and so on.
+  /// Appends all of the text or none of it, on a line of its own.
   /// \throws std::runtime_error
   void save(const std::string& text) const;
 
  private:
   [[noreturn]] void fail(int error) const;
-  [[nodiscard]] std::filesystem::path write_draft(const std::string& text) const;
-  void move_aside() const;
 
   std::filesystem::path path_;
 };

@@ -65,15 +65,26 @@ TEST_F(Log, EachRankHasItsOwnFile) {
   EXPECT_TRUE(holds(read("log.rank12.csv"), row(4)));
 }
 
-TEST_F(Log, TheLatestRunHasTheNameAndNoEarlierOneIsLost) {
+TEST_F(Log, EachRunAppendsAndNoEarlierOneIsLost) {
+  const std::string older = "m,n,k\n1,2,3";
+  std::ofstream(path("log.csv")) << older;
   ASSERT_TRUE(
       run("export OBLONG_LOG=log.csv; for calls in 2 3 4 5; do app $calls & done; wait; app 6"));
-  ASSERT_EQ(files(),
-            (std::set<std::string>{"log.1.csv", "log.2.csv", "log.3.csv", "log.4.csv", "log.csv"}));
-  EXPECT_TRUE(holds(read("log.csv"), row(6)));
-  std::string all;
-  for (const std::string& name : files()) all += read(name);
-  for (const int calls : {2, 3, 4, 5}) EXPECT_TRUE(holds(all, row(calls)));
+  EXPECT_EQ(files(), std::set<std::string>{"log.csv"});
+  const std::string text = read("log.csv");
+  EXPECT_EQ(text.rfind(older + "\ntype,", 0), 0U);
+  for (const int calls : {2, 3, 4, 5, 6}) EXPECT_TRUE(holds(text, row(calls)));
+  // A line break, a header and nine rows for each run.
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 11);
+}
+
+TEST_F(Log, ThatDoesNotFitLeavesTheOlderOneAsItWas) {
+  // The limit is at most 1024 bytes, so the write stops part of the way.
+  const std::string older(500, '#');
+  std::ofstream(path("log.csv")) << older;
+  ASSERT_TRUE(run("trap '' XFSZ; ulimit -f 1; OBLONG_LOG=log.csv app 2"));
+  EXPECT_TRUE(holds(read("output"), "OBLONG_LOG: cannot write"));
+  EXPECT_EQ(read("log.csv"), older);
 }
 
 // How such a program ends is up to the back end, so only the file is checked.
@@ -97,6 +108,16 @@ TEST_F(Log, APathThatCannotBeWrittenFailsTheFirstCall) {
     EXPECT_FALSE(run("OBLONG_LOG=" + path + " app 1"));
     EXPECT_TRUE(holds(read("output"), "oblong::gemm: OBLONG_LOG: cannot write"));
   }
+}
+
+TEST_F(Log, OfTwoRunsAddsUpInTheBenchmark) {
+#ifdef OBLONG_BENCH
+  ASSERT_TRUE(run("export OBLONG_LOG=log.csv; app 4 && app 6 && '" OBLONG_BENCH
+                  "' --shapes log.csv --peers none --csv results.csv"));
+  EXPECT_TRUE(holds(read("results.csv"), "double,left,TN,4,3,9000,1,1,0,8,gemm,"));
+#else
+  GTEST_SKIP() << "oblong_bench is not built";
+#endif
 }
 
 TEST_F(Log, IsReplayedByTheBenchmark) {
