@@ -9,12 +9,14 @@
 #include <optional>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 // After <limits>, which it uses without including. It shortens file names on purpose.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wstringop-truncation"
 #endif
 #include <csv.h>
 
+#include "io/foreign_output.hpp"
 #include "io/text.hpp"
 #include "io/utf8.hpp"
 
@@ -74,110 +76,63 @@ bool holds_nothing(const Cells& cells) {
 bool is_number(const std::string& cell) { return std::isfinite(number_in(cell)); }
 
 struct Header : CsvHeader {
-  std::size_t line = 0;
   Splitter split = nullptr;
-  bool is_comment = false;
   /// The needed columns that it lacks.
   Cells missing;
 
-  /// Another benchmark's header is known even if it lacks columns, so that it is never passed over.
-  [[nodiscard]] bool is_certain() const { return missing.empty() || is_printed; }
+  /// Another benchmark's header counts even if it lacks columns, so that it is never passed over.
+  [[nodiscard]] std::size_t distance() const { return is_printed ? 0 : missing.size(); }
 };
 
-Header as_header(const std::vector<std::string>& lines, std::size_t index, Splitter splitter,
-                 const Cells& needed) {
-  Header header;
-  header.line = index;
-  header.split = splitter;
-  header.is_comment = is_comment(lines[index]);
-  std::string line = lines[index].substr(header.is_comment ? lines[index].find('#') + 1 : 0);
-  // hipblaslt-bench starts each header with the number of a kernel, as in "[0]:".
-  const auto after_number = line.find_first_not_of(" [0123456789");
-  const bool numbered = after_number != std::string::npos && after_number > line.find('[') &&
-                        line.compare(after_number, 2, "]:") == 0;
-  if (numbered) line.erase(0, after_number + 2);
-  header.names = splitter(in_lower_case(line)).value_or(Cells());
-  std::copy_if(needed.begin(), needed.end(), std::back_inserter(header.missing),
-               [&](const std::string& name) { return !header.has(name); });
-  header.is_printed =
-      !header.is_comment && (header.has("rocblas-gflops") || header.has("hipblaslt-gflops") ||
-                             (header.has("transa") && (numbered || header.has("us"))) ||
-                             (header.has("provider") && header.has("operationkind")));
-  return header;
-}
-
-constexpr Splitter splitters[] = {split<','>, split<';'>, split<'\t'>};
-
-// The first line that lacks the fewest. NumPy writes its header as a comment, so one will do if no
-// other line is as good.
-Header first_header(const std::vector<std::string>& lines, const Cells& needed) {
+// Splits the line at the separator that brings it nearest to a header, which has a distance of 0.
+Header as_header(std::string line, const Cells& needed) {
+  const bool comment = is_comment(line);
+  if (comment) line.erase(0, line.find('#') + 1);
+  const bool numbered = remove_kernel_number(line);
   Header best;
-  best.missing = needed;
-  for (const bool comments : {false, true}) {
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (is_comment(lines[i]) != comments) continue;
-      for (const Splitter splitter : splitters) {
-        Header header = as_header(lines, i, splitter, needed);
-        if (header.is_certain()) return header;
-        if (header.missing.size() < best.missing.size()) best = header;
-      }
-    }
+  for (const Splitter splitter : {split<','>, split<';'>, split<'\t'>}) {
+    Header header;
+    header.split = splitter;
+    header.names = splitter(in_lower_case(line)).value_or(Cells());
+    header.is_printed = !comment && is_foreign_header(header, numbered);
+    std::copy_if(needed.begin(), needed.end(), std::back_inserter(header.missing),
+                 [&](const std::string& name) { return !header.has(name); });
+    if (best.split == nullptr || header.distance() < best.distance()) best = header;
   }
   return best;
 }
 
-// That of the next of the files that were joined, if this line is one.
-std::optional<Header> next_header(const std::vector<std::string>& lines, std::size_t index,
-                                  const Header& last, const Cells& needed) {
-  if (is_comment(lines[index]) && !last.is_comment) return {};
-  Header header = as_header(lines, index, last.split, needed);
-  if (header.is_certain()) return header;
-  if (header.names.size() == last.names.size()) return {};
-  for (const Splitter splitter : splitters) {
-    header = as_header(lines, index, splitter, needed);
-    if (header.is_certain()) return header;
-  }
-  return {};
+// The first line that is nearest to a header. NumPy writes its header as a comment, so one will do
+// if no other line is as near.
+std::size_t first_header(const std::vector<std::string>& lines, const Cells& needed) {
+  std::vector<std::pair<std::size_t, bool>> ranks(lines.size());
+  std::transform(lines.begin(), lines.end(), ranks.begin(), [&](const std::string& line) {
+    return std::pair(as_header(line, needed).distance(), is_comment(line));
+  });
+  return std::min_element(ranks.begin(), ranks.end()) - ranks.begin();
 }
 
-// Empty if there is nothing wrong.
-std::string fault_of(const Header& header, const Cells& needed) {
+void check_header(const Header& header, const Cells& needed) {
   if (!header.missing.empty()) {
     const std::string lack = "the header has no column " + header.missing[0];
-    if (header.is_printed && is_among(header.missing[0], {"m", "n", "k"}))
-      return lack + ", so these rows are of another operation than a GEMM; remove them";
-    return lack + "; a header must name " + joined(needed, ", ") +
-           ", separated by commas, semicolons or tabs";
+    throw std::invalid_argument(
+        header.is_printed && is_among(header.missing[0], {"m", "n", "k"})
+            ? lack + ", so these rows are of another operation than a GEMM; remove them"
+            : lack + "; a header must name " + joined(needed, ", ") +
+                  ", separated by commas, semicolons or tabs");
   }
   for (const std::string& name : header.names) {
     // With --verify, rocblas-bench has one for the GPU and one for the CPU.
     if (name.empty() || (header.is_printed && name == "us")) continue;
     if (std::count(header.names.begin(), header.names.end(), name) > 1)
-      return "two columns are named " + name;
+      throw std::invalid_argument("two columns are named " + name);
   }
-  return "";
 }
 
-// A row starts with a number or a word, so even one that is cut short is told from a message.
-bool is_message(std::string line, const Header& header) {
-  // A message's quotation marks need not be closed.
+// Quotation marks are ignored, since a message need not close them.
+bool is_foreign_message(std::string line, const Header& header) {
   line.erase(std::remove(line.begin(), line.end(), '"'), line.end());
-  const Cells cells = header.split(line).value();
-  return cells.size() == 1 ||
-         (cells.size() < header.names.size() && cells[0].find_first_of(" :") != std::string::npos);
-}
-
-// Some versions of rocblas-bench write a complex number as (1,0), without quotes.
-Cells tidied(const Cells& printed) {
-  Cells cells;
-  for (const std::string& cell : printed) {
-    if (!cells.empty() && cells.back().rfind('(', 0) == 0 && !contains(cells.back(), ")")) {
-      cells.back() += ':' + cell;
-    } else {
-      cells.push_back(cell);
-    }
-  }
-  return cells;
+  return header.is_printed && is_message(header.split(line).value(), header);
 }
 
 void check_count(const Cells& names, const Cells& cells) {
@@ -209,7 +164,7 @@ Cells take_record(const std::vector<std::string>& lines, std::size_t& next, cons
     throw std::invalid_argument(
         "a quotation mark is not closed; to keep one, double it and quote the cell");
   }
-  return header.is_printed ? tidied(*cells) : *cells;
+  return header.is_printed ? with_complex_numbers_joined(*cells) : *cells;
 }
 
 bool needs_guard(std::string_view text) {
@@ -248,40 +203,35 @@ void read_csv(const std::string& source, const std::string& text,
   };
   if (lines.empty())
     fail(0, "the file is empty; it needs a header that names " + joined(needed, ", "));
+  const std::size_t top = first_header(lines, needed);
   Header header;
-  const auto adopt = [&](const Header& next) {
-    header = next;
-    if (const std::string fault = fault_of(header, needed); !fault.empty())
-      fail(header.line, fault);
-  };
-  adopt(first_header(lines, needed));
-
   bool any = false;
-  for (std::size_t next = header.line + 1; next < lines.size();) {
-    const std::size_t first = next;
-    const std::optional<Header> later = next_header(lines, first, header, needed);
-    if (later && std::any_of(later->names.begin(), later->names.end(), is_number)) {
-      fail(first,
-           "a row and a header share this line; end each file with a line break before joining "
-           "them");
-    }
-    if (later) adopt(*later);
-    if (later || is_comment(lines[first]) ||
-        (header.is_printed && is_message(lines[first], header))) {
-      ++next;
-      continue;
-    }
+  for (std::size_t next = top; next < lines.size();) {
+    const std::size_t index = next;
+    const std::string& line = lines[index];
     try {
-      const Cells cells = take_record(lines, next, header);
-      if (holds_nothing(cells)) continue;
-      take(CsvRow(header, cells));
+      const Header candidate = as_header(line, needed);
+      if (index == top ||
+          (candidate.distance() == 0 && (!is_comment(line) || is_comment(lines[top])))) {
+        if (index > top && std::any_of(candidate.names.begin(), candidate.names.end(), is_number)) {
+          fail(index,
+               "a row and a header share this line; end each file with a line break before "
+               "joining them");
+        }
+        check_header(candidate, needed);
+        header = candidate;
+        ++next;
+      } else if (is_comment(line) || is_foreign_message(line, header)) {
+        ++next;
+      } else if (const Cells cells = take_record(lines, next, header); !holds_nothing(cells)) {
+        take(CsvRow(header, cells));
+        any = true;
+      }
     } catch (const std::invalid_argument& error) {
-      fail(first, error.what());
+      fail(index, error.what());
     }
-    any = true;
   }
-  if (!any)
-    fail(header.line, "no shape follows the header; a line that starts with # is a comment");
+  if (!any) fail(top, "no shape follows the header; a line that starts with # is a comment");
 }
 
 std::string as_cell(const std::string& text) {
