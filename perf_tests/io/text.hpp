@@ -5,20 +5,28 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
 #include <limits>
+#include <memory>
+#include <new>
 #include <string>
 #include <vector>
 
 namespace oblong::bench {
 
-/// `format` is printf's, for one double.
-inline std::string formatted(const char* format, double value) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), format, value);
-  return text.data();
+/// What printf would print.
+__attribute__((format(printf, 1, 2))) inline std::string formatted(const char* format, ...) {
+  std::va_list values;
+  va_start(values, format);
+  char* text = nullptr;
+  const int length = vasprintf(&text, format, values);
+  va_end(values);
+  if (length < 0) throw std::bad_alloc();
+  const std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
+  return text;
 }
 
 /// The shortest text that reads back as the same number.

@@ -19,64 +19,38 @@ constexpr const char* ink = "#1c2128";
 constexpr const char* faint = "#dfe3e8";
 constexpr double width = 880;
 
-std::string px(double value) { return formatted("%.1f", value); }
-
 std::string text(double x, double y, const char* anchor, const std::string& words,
                  const char* weight = "normal") {
-  return element("text",
-                 {{"x", px(x)}, {"y", px(y)}, {"text-anchor", anchor}, {"font-weight", weight}},
-                 escaped(words)) +
+  return formatted(R"(<text x="%.1f" y="%.1f" text-anchor="%s" font-weight="%s">%s</text>)", x, y,
+                   anchor, weight, escaped(words).c_str()) +
          '\n';
 }
 
 std::string line(double x1, double y1, double x2, double y2, const char* colour) {
-  return element(
-             "line",
-             {{"x1", px(x1)}, {"y1", px(y1)}, {"x2", px(x2)}, {"y2", px(y2)}, {"stroke", colour}}) +
+  return formatted(R"(<line x1="%.1f" y1="%.1f" x2="%.1f" y2="%.1f" stroke="%s"></line>)", x1, y1,
+                   x2, y2, colour) +
          '\n';
 }
 
-std::string box(double x, double y, double across, double down, const char* colour) {
-  return element("rect", {{"x", px(x)},
-                          {"y", px(y)},
-                          {"width", px(across)},
-                          {"height", px(down)},
-                          {"fill", colour}}) +
+std::string rectangle(double x, double y, double across, double down, const char* colour) {
+  return formatted(R"(<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"></rect>)", x, y,
+                   across, down, colour) +
          '\n';
 }
 
-struct Mark {
-  const char* colour;
-  /// A ring leaves the dot of a contender that is just as fast in sight.
-  bool is_ring = false;
-};
-
-std::string dot(double x, double y, const Mark& mark, const std::string& hint) {
-  return element("circle",
-                 {{"cx", px(x)},
-                  {"cy", px(y)},
-                  {"r", mark.is_ring ? "6.5" : "4"},
-                  {"fill", mark.is_ring ? "none" : mark.colour},
-                  {"fill-opacity", "0.8"},
-                  {"stroke", mark.is_ring ? mark.colour : "none"},
-                  {"stroke-width", "2"}},
-                 element("title", {}, escaped(hint))) +
+std::string dot(double x, double y, double radius, const char* colour, const std::string& hint) {
+  return formatted(R"(<circle cx="%.1f" cy="%.1f" r="%g" fill="%s"><title>%s</title></circle>)", x,
+                   y, radius, colour, escaped(hint).c_str()) +
          '\n';
 }
 
 // On white, so that it reads on a dark page too.
 std::string picture(double height, const std::string& title, const std::string& content) {
-  return element("svg",
-                 {{"xmlns", "http://www.w3.org/2000/svg"},
-                  {"viewBox", "0 0 " + px(width) + " " + px(height)},
-                  {"width", px(width)},
-                  {"role", "img"},
-                  {"aria-label", title},
-                  {"font-family", "sans-serif"},
-                  {"font-size", "13"},
-                  {"fill", ink}},
-                 '\n' + box(0, 0, width, height, "#fff") + content) +
-         '\n';
+  return formatted(
+             R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.1f %.1f" width="%.1f")"
+             R"( role="img" aria-label="%s" font-family="sans-serif" font-size="13" fill="%s">)",
+             width, height, width, escaped(title).c_str(), ink) +
+         '\n' + rectangle(0, 0, width, height, "#fff") + content + "</svg>\n";
 }
 
 struct LogAxis {
@@ -114,27 +88,6 @@ std::string shortened(const std::string& name, int most) {
 
 constexpr double bars_top = 72, bar_pitch = 24;
 
-LogAxis range_of(const Peer& peer, const std::vector<Result>& rows) {
-  LogAxis range{0, 0, 1, 2};
-  for (const Result& row : rows)
-    if (row.*peer.figures) range.include(peer.speedup(row));
-  return range;
-}
-
-// Peers that are about as fast share a scale, so that their bars can be compared by length.
-LogAxis axis_of(const Peer& peer, const std::vector<Peer>& peers, const std::vector<Result>& rows,
-                double left, double right) {
-  const LogAxis own = range_of(peer, rows);
-  LogAxis axis{left, right - 64};
-  for (const Peer& other : peers) {
-    const LogAxis range = range_of(other, rows);
-    if (range.most > 4 * own.most || own.most > 4 * range.most) continue;
-    axis.include(range.least);
-    axis.include(range.most);
-  }
-  return axis;
-}
-
 std::string bars(const Peer& peer, const std::vector<Result>& rows, const LogAxis& axis) {
   const double bottom = bars_top + bar_pitch * static_cast<double>(rows.size());
   std::string content;
@@ -153,7 +106,7 @@ std::string bars(const Peer& peer, const std::vector<Result>& rows, const LogAxi
     const double speedup = peer.speedup(rows[i]);
     const double start = axis.at(std::min(speedup, 1.0));
     const double end = axis.at(std::max(speedup, 1.0));
-    content += box(start, y + 4, end - start, 16, speedup >= 1 ? blue : orange) +
+    content += rectangle(start, y + 4, end - start, 16, speedup >= 1 ? blue : orange) +
                text(end + 6, y + 16, "start", formatted(speedup < 10 ? "%.2fx" : "%.0fx", speedup));
   }
   return content;
@@ -162,9 +115,6 @@ std::string bars(const Peer& peer, const std::vector<Result>& rows, const LogAxi
 double intensity(const Shape& shape) { return operations(shape) / least_bytes(shape); }
 double teraflops(const Shape& shape, const Figures& figures) {
   return operations(shape) / figures.seconds / 1e12;
-}
-Mark mark_of(const Peer& peer) {
-  return peer.figures == kokkos_kernels_peer.figures ? Mark{grey, true} : Mark{orange};
 }
 
 std::string grid(const LogAxis& x, const LogAxis& y) {
@@ -206,10 +156,18 @@ std::string speedup_chart(const Run& run) {
     content += text(left - 12, bars_top + bar_pitch * static_cast<double>(i) + 16, "end",
                     shortened(rows[i].shape.name, 30));
   }
+  // All peers share one scale, so that their bars can be compared by length.
+  LogAxis axis{0, 0, 1, 2};
+  for (const Peer& peer : peers) {
+    for (const Result& row : rows)
+      if (row.*peer.figures) axis.include(peer.speedup(row));
+  }
   const double panel = (width - left) / static_cast<double>(peers.size());
   for (const Peer& peer : peers) {
+    axis.from = left;
+    axis.to = left + panel - 64;
     content += text(left, 46, "start", "Over " + label_of(peer, run.machine), "bold") +
-               bars(peer, rows, axis_of(peer, peers, rows, left, left + panel));
+               bars(peer, rows, axis);
     left += panel;
   }
   return picture(bars_top + bar_pitch * static_cast<double>(rows.size()) + 12, title, content);
@@ -250,38 +208,28 @@ std::string roofline_chart(const Run& run) {
   content += text(x.to, 20, "end", limits);
 
   double legend = x.from + 16;
-  const auto add_dots = [&](const std::string& name, const Mark& mark, const auto& figures_of) {
+  // Each contender's dots are smaller than the last one's, so that equal rates all stay in sight.
+  double radius = 7;
+  const auto add_dots = [&](const std::string& name, const char* colour, const auto& figures_of) {
     std::string dots;
     for (const Result& row : run.results) {
       const std::optional<Figures> figures = figures_of(row);
       if (!row.skipped.empty() || !figures || figures->wrong) continue;
       const double rate = teraflops(row.shape, *figures);
-      dots += dot(x.at(intensity(row.shape)), y.at(rate), mark,
+      dots += dot(x.at(intensity(row.shape)), y.at(rate), radius, colour,
                   row.shape.name + ", " + name + formatted(": %.3g TFLOP/s", rate));
     }
     if (dots.empty()) return;
-    content += dots + dot(legend, 40, mark, name) + text(legend + 12, 44, "start", name);
+    content += dots + dot(legend, 40, radius, colour, name) + text(legend + 12, 44, "start", name);
     legend += 36 + 7 * static_cast<double>(name.size());
+    radius -= 1.5;
   };
   for (const Peer& peer : all_peers) {
-    add_dots(label_of(peer, run.machine), mark_of(peer),
+    add_dots(label_of(peer, run.machine),
+             peer.figures == kokkos_kernels_peer.figures ? grey : orange,
              [&](const Result& row) { return row.*peer.figures; });
   }
-  add_dots("oblong", Mark{blue}, [](const Result& row) { return row.oblong; });
-
-  // The table's numbers, as far as they find room.
-  std::vector<std::pair<double, double>> taken;
-  for (std::size_t i = 0; i < run.results.size() && run.results.size() <= 20; ++i) {
-    const Result& row = run.results[i];
-    if (!row.skipped.empty() || row.oblong.wrong) continue;
-    const std::pair place(x.at(intensity(row.shape)), y.at(teraflops(row.shape, row.oblong)));
-    const auto collides = [&](const std::pair<double, double>& other) {
-      return std::abs(other.first - place.first) < 20 && std::abs(other.second - place.second) < 13;
-    };
-    if (std::any_of(taken.begin(), taken.end(), collides)) continue;
-    taken.push_back(place);
-    content += text(place.first + 6, place.second + 10, "start", std::to_string(i + 1));
-  }
+  add_dots("oblong", blue, [](const Result& row) { return row.oblong; });
   return picture(484, "Roofline of " + run.machine.device, content);
 }
 

@@ -131,15 +131,14 @@ std::string as_html(const Run& run, const std::string& comparison) {
   const std::string bars = speedup_chart(run);
   body += section("Speed-up", bars.empty() ? paragraph("No peer ran.") : bars);
   if (const std::string roofline = roofline_chart(run); !roofline.empty()) {
-    body +=
-        section("Roofline",
-                paragraph("The lines are the limits of memory and of arithmetic. A dot names "
-                          "its row when you point at it, and a number is that row's in the table. "
-                          "Operands that fit a cache can lie above the slope.") +
-                    roofline);
+    body += section("Roofline",
+                    paragraph("The lines are the limits of memory and of arithmetic. A dot names "
+                              "its row when you point at it. "
+                              "Operands that fit a cache can lie above the slope.") +
+                        roofline);
   }
   body += section("Results",
-                  paragraph("A time is the median of up to nine turns. An error is relative, in "
+                  paragraph("A time is the median of up to nine samples. An error is relative, in "
                             "the Frobenius norm, against a product in twice the precision. " +
                             (run.machine.ranks > 1 ? std::string(about_spread) : "")) +
                       table(run));

@@ -157,7 +157,7 @@ TEST(OverRanks, GivesTheSpreadAndTheWorstOfEachCheck) {
   EXPECT_TRUE(all.seconds == 3 && all.error == 0.5 && all.wrong);
 }
 
-TEST(OverRanks, EachHostsRanksTakeItsGpusInTurn) {
+TEST(OverRanks, EachHostsRanksTakeItsGpusRoundRobin) {
   const std::vector<std::string> hosts{"a", "b", "a", "b", "a"};
   for (const auto& [rank, gpu] :
        {std::pair(0, 0), std::pair(1, 0), std::pair(2, 1), std::pair(3, 1), std::pair(4, 0)})
@@ -218,18 +218,32 @@ TEST(Report, HoldsEverythingLoadsNothingAndKeepsNamesAsText) {
   EXPECT_TRUE(holds(as_html(run_of({run.results[2]}), ""), "No peer ran."));
 }
 
-TEST(Report, BarsGrowFromOneWithTheLogarithmOfTheSpeedup) {
-  bench::Run run = run_of({timed("a", 1, 1), timed("b", 2, 1), timed("c", 3, 1)});
-  run.results[0].cublas = Figures{2};
-  run.results[1].cublas = Figures{4};
-  run.results[2].cublas = Figures{0.5};
-  const std::string chart = speedup_chart(run);
+// Where each bar starts, and its length. The first rectangle is the background.
+std::vector<std::pair<double, double>> bars_of(const std::string& chart) {
   std::vector<std::pair<double, double>> bars;
   for (std::size_t at = chart.find("<rect x=\"", chart.find("</rect>")); at != std::string::npos;
        at = chart.find("<rect x=\"", at + 1)) {
     bars.emplace_back(std::stod(chart.substr(at + 9)),
                       std::stod(chart.substr(chart.find("width", at) + 7)));
   }
+  return bars;
+}
+
+TEST(Report, AllPeersShareOneScale) {
+  bench::Run run = run_of({timed("a", 1, 1)});
+  run.results[0].cublas = Figures{2};
+  run.results[0].kokkos_kernels = Figures{1024};
+  const auto bars = bars_of(speedup_chart(run));
+  ASSERT_EQ(bars.size(), 2U);
+  EXPECT_NEAR(bars[1].second, 10 * bars[0].second, 1);
+}
+
+TEST(Report, BarsGrowFromOneWithTheLogarithmOfTheSpeedup) {
+  bench::Run run = run_of({timed("a", 1, 1), timed("b", 2, 1), timed("c", 3, 1)});
+  run.results[0].cublas = Figures{2};
+  run.results[1].cublas = Figures{4};
+  run.results[2].cublas = Figures{0.5};
+  const auto bars = bars_of(speedup_chart(run));
   ASSERT_EQ(bars.size(), 3U);
   EXPECT_EQ(bars[0].first, bars[1].first);
   EXPECT_NEAR(bars[1].second, 2 * bars[0].second, 0.2);
