@@ -68,19 +68,19 @@ std::vector<Sweep> all_sweeps() {
   return sweeps;
 }
 
-// Whatever else the host does only slows a sweep, so the best time counts. It is taken for pieces
+// Whatever else the host does only slows a sweep, so the best time counts. It is taken for chunks
 // so short that some round gets through each without losing its core.
 void measure_in_vectors(Machine& machine, detail::Simd simd, int threads, double bytes) {
   using Host = Kokkos::DefaultHostExecutionSpace;
-  const int pieces = std::max(1, static_cast<int>(bytes / threads / 8e6));
-  const auto lines = static_cast<std::int64_t>(bytes / sizeof(CacheLine) / threads / pieces);
-  const Kokkos::View<CacheLine*, Host> buffer("bandwidth", lines * pieces * threads + lines_ahead);
+  const int chunks = std::max(1, static_cast<int>(bytes / threads / 8e6));
+  const auto lines = static_cast<std::int64_t>(bytes / sizeof(CacheLine) / threads / chunks);
+  const Kokkos::View<CacheLine*, Host> buffer("bandwidth", lines * chunks * threads + lines_ahead);
   const Kokkos::View<std::uint64_t*, Host> results("bandwidth's results", threads);
   // Odd, so that the streams do not meet in the same sets of a cache.
   const auto length_of = [&](const Sweep& sweep) { return (lines / sweep.streams - 1) | 1; };
-  const auto time_piece = [&](const Sweep& sweep, int piece) {
+  const auto time_chunk = [&](const Sweep& sweep, int chunk) {
     const auto work = [&](int thread) {
-      CacheLine* const data = buffer.data() + lines * pieces * thread + lines * piece;
+      CacheLine* const data = buffer.data() + lines * chunks * thread + lines * chunk;
       detail::with_simd(simd, [&](auto vectors) {
         results(thread) = sweep_lines<decltype(vectors)::value>(sweep, data, length_of(sweep));
       });
@@ -91,16 +91,16 @@ void measure_in_vectors(Machine& machine, detail::Simd simd, int threads, double
 
   const std::vector<Sweep> sweeps = all_sweeps();
   std::vector<std::vector<double>> best(
-      sweeps.size(), std::vector<double>(pieces, std::numeric_limits<double>::infinity()));
+      sweeps.size(), std::vector<double>(chunks, std::numeric_limits<double>::infinity()));
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < sweeps.size(); ++i) {
-      for (int piece = 0; piece < pieces; ++piece)
-        best[i][piece] = std::min(best[i][piece], time_piece(sweeps[i], piece));
+      for (int chunk = 0; chunk < chunks; ++chunk)
+        best[i][chunk] = std::min(best[i][chunk], time_chunk(sweeps[i], chunk));
     }
   }
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     const auto visited = static_cast<double>(length_of(sweeps[i]) * sweeps[i].streams);
-    const double rate = visited * pieces * threads * sizeof(CacheLine) /
+    const double rate = visited * chunks * threads * sizeof(CacheLine) /
                         std::accumulate(best[i].begin(), best[i].end(), 0.0);
     machine.one_way_bytes_per_second = std::max(machine.one_way_bytes_per_second, rate);
     machine.bytes_per_second =

@@ -29,12 +29,12 @@ struct Lines {
 template <class Real>
 inline constexpr int words_for = sizeof(Real) / sizeof(float);
 
-/// Each work item adds one piece of k to a square of elements.
+/// Each work item adds one chunk of k to a square of elements.
 template <class Real, int Parts>
 struct ExactProduct {
   static constexpr int side = 4 / Parts;
   static constexpr int words = words_for<Real>;
-  static constexpr Index piece = 2048;
+  static constexpr Index chunk = 2048;
   Lines<Real, Parts> slow, fast;  // the operands along C's slow and fast index
   Index k, batch;
   double* product;
@@ -51,7 +51,7 @@ struct ExactProduct {
     return (operand.extent + side - 1) / side;
   }
   [[nodiscard]] KOKKOS_FUNCTION Index items_per_matrix() const {
-    return groups(slow) * groups(fast) * ((k - 1) / piece + 1);
+    return groups(slow) * groups(fast) * ((k - 1) / chunk + 1);
   }
   [[nodiscard]] Index items() const { return batch * items_per_matrix(); }
 
@@ -70,10 +70,10 @@ struct ExactProduct {
     item %= items_per_matrix();
     const Index col = item % groups(fast) * side;
     const Index row = item / groups(fast) % groups(slow) * side;
-    const Index first = item / groups(fast) / groups(slow) * piece;
+    const Index first = item / groups(fast) / groups(slow) * chunk;
     double sums[side * side][Parts][words] = {};
     for (int i = 0; i < side * side * Parts; ++i) sums[i / Parts][i % Parts][0] = offset;
-    for (Index p = first; p < first + piece && p < k; ++p) {
+    for (Index p = first; p < first + chunk && p < k; ++p) {
       for (int i = 0; i < side * side; ++i) {
         for (int pair = 0; pair < Parts * Parts; ++pair) {
           const double x = slow.at(matrix, row + i / side, p, pair / 2);

@@ -24,7 +24,7 @@ Result over_ranks(const Ranks& ranks, Result own, double own_seconds);
 /// With the median of each rate.
 Machine over_ranks(const Ranks& ranks, Machine own);
 
-/// Which of its host's GPUs a rank takes: the ranks of a host take them in turn.
+/// Which of its host's GPUs a rank takes: the ranks of a host take them round-robin.
 int gpu_of(int rank, const std::vector<std::string>& hosts, int gpus);
 
 }  // namespace oblong::bench
