@@ -36,6 +36,9 @@ message(STATUS "oblong: using ${OBLONG_KOKKOS}")
 include(cmake/cuda_version.cmake)
 include(cmake/mpi.cmake)
 
+# For the library and for the tests and tools that reach into oblong::detail.
+set(OBLONG_INTERNAL_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
+                             ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
 add_subdirectory(src)
 include(cmake/install.cmake)
 

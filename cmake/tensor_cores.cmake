@@ -18,8 +18,7 @@ function(oblong_add_objects_for target name architecture_flag inlining)
                                              OBLONG_HAS_TENSOR_CORES)
   target_compile_features(${name} PRIVATE cxx_std_17 $<${kokkos}_COMPILE_FEATURES>)
   target_include_directories(${name} SYSTEM PRIVATE $<${kokkos}_INCLUDE_DIRECTORIES>)
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src
-                             ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
+  target_include_directories(${name} PRIVATE ${OBLONG_INTERNAL_INCLUDES})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   # Wraps Kokkos's own launcher, which must stand right before the compiler.
@@ -110,6 +109,6 @@ function(oblong_add_tensor_core_objects target)
     return()
   endif()
   oblong_add_objects_for(${target} oblong_wgmma ${flag} "${inlining}" ${sources_WGMMA})
-  target_compile_definitions(oblong_wgmma PRIVATE OBLONG_FOR_SM_90A)
+  target_compile_definitions(oblong_wgmma PRIVATE OBLONG_FOR_SM_90A OBLONG_HAS_WGMMA)
   target_compile_definitions(${target} PRIVATE OBLONG_HAS_WGMMA)
 endfunction()

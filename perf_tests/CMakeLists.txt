@@ -50,7 +50,7 @@ add_library(
   peers/cublas.cpp peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp)
 # For the instructions whose peak rates it measures.
 oblong_add_simd_objects(oblong_bench_kokkos measure/vector_rate.cpp measure/vector_streams.cpp)
-target_include_directories(oblong_bench_kokkos PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oblong_bench_kokkos PRIVATE ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_bench_kokkos PUBLIC oblong_bench_host oblong::oblong)
 if(OBLONG_HAS_MPI)
   target_link_libraries(oblong_bench_host PUBLIC MPI::MPI_CXX)
@@ -82,7 +82,7 @@ elseif(NOT OBLONG_KOKKOS_DEVICES MATCHES "HIP|SYCL")
 endif()
 
 add_executable(oblong_bench cli/main.cpp)
-target_include_directories(oblong_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oblong_bench PRIVATE ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_bench PRIVATE oblong_bench_kokkos)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(TARGET oblong_bench APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}")

@@ -18,28 +18,47 @@ function(oblong_set_library_properties target)
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 endfunction()
 
+include(../cmake/families.cmake)
+oblong_add_family(scale PORTABLE launch.cpp)
+oblong_add_family(simd PLANNING candidates.cpp model.cpp PORTABLE launch.cpp SIMD main_loops.cpp)
+oblong_add_family(gemv PLANNING spec.cpp PORTABLE launch.cpp)
+oblong_add_family(batched PLANNING candidates.cpp model.cpp PORTABLE launch.cpp)
+oblong_add_family(fma PLANNING spec.cpp PORTABLE launch.cpp)
+oblong_add_family(split_float PLANNING spec.cpp MMA blocked_hmma.cpp small_k_hmma.cpp
+                  WGMMA blocked_wgmma.cpp small_k_wgmma.cpp)
+oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
+oblong_write_family_specs()
+oblong_write_builtin_profiles(h100)
+
+# Without Kokkos on its include path, the planner cannot come to depend on it.
+add_library(
+  oblong_planner OBJECT
+  ${oblong_PLANNING_sources}
+  kernels/common/planning/panel_model.cpp
+  kernels/common/planning/panel_plans.cpp
+  kernels/common/planning/tile_model.cpp
+  kernels/common/planning/tiled_plans.cpp
+  plan/describe.cpp
+  plan/generic_plan.cpp
+  plan/gpu_rates.cpp
+  plan/plan.cpp
+  plan/profile.cpp
+  plan/profile_file.cpp
+  plan/request.cpp)
+target_compile_features(oblong_planner PRIVATE cxx_std_17)
+target_include_directories(oblong_planner PRIVATE ${OBLONG_INTERNAL_INCLUDES})
+set_target_properties(oblong_planner PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 add_library(
   oblong
+  $<TARGET_OBJECTS:oblong_planner>
+  ${oblong_PORTABLE_sources}
   arch/finalize.cpp
   arch/host_kernels.cpp
   arch/processor.cpp
-  kernel/small_batch.cpp
-  plan/batch_model.cpp
-  plan/batch_plans.cpp
-  plan/describe.cpp
-  plan/each_kernel.cpp
-  plan/generic_plan.cpp
-  plan/gpu_rates.cpp
-  plan/kernels.cpp
-  plan/model.cpp
-  plan/plan.cpp
-  plan/simd_model.cpp
-  plan/simd_plans.cpp
-  plan/strip_model.cpp
-  plan/strip_plans.cpp
   problem/axes.cpp
+  problem/batch_overlap.cpp
   problem/checks.cpp
-  problem/crowd.cpp
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
@@ -61,19 +80,15 @@ target_include_directories(
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE .)
+  PRIVATE ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_DL_LIBS})
 oblong_set_library_properties(oblong)
 
 include(../cmake/simd.cmake)
-oblong_add_simd_objects(oblong mainloop/simd.cpp)
+oblong_add_simd_objects(oblong ${oblong_SIMD_sources})
 
 include(../cmake/tensor_cores.cmake)
-oblong_add_tensor_core_objects(
-  oblong
-  MMA kernel/blocked_dmma.cpp kernel/blocked_hmma.cpp kernel/small_k_dmma.cpp
-      kernel/small_k_hmma.cpp kernel/strips_dmma.cpp
-  WGMMA kernel/blocked_wgmma.cpp kernel/small_k_wgmma.cpp)
+oblong_add_tensor_core_objects(oblong MMA ${oblong_MMA_sources} WGMMA ${oblong_WGMMA_sources})
 
 if(OBLONG_HAS_MPI)
   add_subdirectory(mpi)

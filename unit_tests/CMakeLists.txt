@@ -10,7 +10,7 @@ function(oblong_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${tests_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/unit_tests
-                                             ${PROJECT_SOURCE_DIR}/src)
+                                             ${OBLONG_INTERNAL_INCLUDES})
   target_compile_features(${name} PRIVATE cxx_std_17)
   target_link_libraries(${name} PRIVATE GTest::gtest ${tests_LIBRARIES})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
@@ -41,30 +41,34 @@ target_compile_features(oblong_test_matrix PRIVATE cxx_std_17)
 target_link_libraries(oblong_test_matrix PUBLIC GTest::gtest)
 
 add_library(oblong_test_main OBJECT support/main.cpp support/pose_as_card.cpp)
-target_include_directories(oblong_test_main PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oblong_test_main PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 
 # Needs no Kokkos of its own, so a GPU compiler need not read these.
-add_library(oblong_route_tests OBJECT accuracy_test.cpp batch_planner_test.cpp cards_test.cpp
-                                      cases_test.cpp exception_flags_test.cpp
-                                      gram_test.cpp in_place_test.cpp overlap_test.cpp
-                                      planner_test.cpp property_test.cpp simd_planner_test.cpp
-                                      simd_test.cpp tensor_test.cpp variants_test.cpp
-                                      support/tensor.cpp)
-target_include_directories(oblong_route_tests PRIVATE . ${PROJECT_SOURCE_DIR}/include
-                                                      ${PROJECT_SOURCE_DIR}/src)
+add_library(
+  oblong_route_tests OBJECT
+  api/gram_test.cpp api/in_place_test.cpp api/overlap_test.cpp api/property_test.cpp
+  api/tensor_test.cpp
+  kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/exception_flags_test.cpp
+  kernels/simd_test.cpp kernels/variants_test.cpp
+  planner/batch_planner_test.cpp planner/cards_test.cpp planner/planner_test.cpp
+  planner/profile_test.cpp planner/registry_test.cpp planner/simd_planner_test.cpp
+  support/tensor.cpp)
+target_include_directories(oblong_route_tests PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
 target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 
 oblong_add_tests(
   oblong_tests
-  SOURCES coefficient_test.cpp errors_test.cpp gemm_test.cpp generic_test.cpp
-          host_kernels_test.cpp index_maps_test.cpp large_test.cpp
-          ordering_test.cpp streams_test.cpp team_gemm_test.cpp tensor_views_test.cpp
-          variable_batch_test.cpp workspace_test.cpp support/route.cpp support/tensor_calls.cpp
+  SOURCES api/coefficient_test.cpp api/errors_test.cpp api/gemm_test.cpp api/generic_test.cpp
+          api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
+          kernels/index_maps_test.cpp kernels/large_test.cpp
+          runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
+          runtime/workspace_test.cpp
+          support/calls.cpp support/route.cpp support/tensor_calls.cpp
   LIBRARIES oblong_route_tests oblong_test_main oblong_test_matrix)
-oblong_add_tests(oblong_lifetime_test SOURCES lifetime_test.cpp LIBRARIES GTest::gtest_main
-                                                                          oblong::oblong)
+oblong_add_tests(oblong_lifetime_test SOURCES runtime/lifetime_test.cpp
+                 LIBRARIES GTest::gtest_main oblong::oblong)
 
 if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   # Every kernel and the public calls, under the limits of each class of NVIDIA card.
@@ -76,14 +80,14 @@ if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   if(OBLONG_ENABLE_PERF_TESTS)
     add_executable(oblong_bench_as_card ${PROJECT_SOURCE_DIR}/perf_tests/cli/main.cpp
                                         support/pose_as_card.cpp)
-    target_include_directories(oblong_bench_as_card PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(oblong_bench_as_card PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
     target_link_libraries(oblong_bench_as_card PRIVATE oblong_bench_kokkos)
   endif()
 endif()
 
 if(TARGET oblong_avx512)
   add_test(NAME Build.WideVectorsShareNoFunction
-           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/simd_symbols.sh ${CMAKE_NM}
+           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/kernels/simd_symbols.sh ${CMAKE_NM}
                    $<TARGET_OBJECTS:oblong_avx2> $<TARGET_OBJECTS:oblong_avx512>)
 endif()
 

@@ -35,14 +35,14 @@ OBLONG_DEVICE void store_fragment(uint4 (&halves)[2][Lines], int first_line, int
                                   const Bf16Pair (&matrices)[4]) {
 #ifdef OBLONG_FOR_SM_90A
   asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(
-                   scratch_address(&halves[lane / 16][first_line + lane % 16])),
+                   shared_address(&halves[lane / 16][first_line + lane % 16])),
                "r"(matrices[0]), "r"(matrices[1]), "r"(matrices[2]), "r"(matrices[3])
                : "memory");
 #else
-  const std::uint32_t first = scratch_address(&halves[0][first_line]) + lane * sizeof(Bf16Pair);
+  const std::uint32_t first = shared_address(&halves[0][first_line]) + lane * sizeof(Bf16Pair);
   OBLONG_UNROLL
   for (int i = 0; i < 4; ++i)
-    write_scratch(first + (i / 2 * Lines + i % 2 * 8) * sizeof(uint4), matrices[i]);
+    write_shared(first + (i / 2 * Lines + i % 2 * 8) * sizeof(uint4), matrices[i]);
 #endif
 }
 
@@ -53,7 +53,7 @@ OBLONG_DEVICE void load_fragment(const uint4 (&halves)[2][Lines], int first_line
   asm volatile(
       "ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
       : "=r"(matrices[0]), "=r"(matrices[1]), "=r"(matrices[2]), "=r"(matrices[3])
-      : "r"(scratch_address(&halves[lane / 8 % 2][lane / 16 * 8 + lane % 8]) + first_line * 16)
+      : "r"(shared_address(&halves[lane / 8 % 2][lane / 16 * 8 + lane % 8]) + first_line * 16)
       : "memory");
 }
 

@@ -27,7 +27,7 @@ namespace oblong::detail {
   }
 
 // wgmma(d, a, b, keep), for N of 64, 96 and 128:
-// d (64 x N over a warpgroup) = a (64 x 16, registers) * b (16 x N, scratch) + (keep ? d : 0).
+// d (64 x N over a warpgroup) = a (64 x 16, registers) * b (16 x N, shared) + (keep ? d : 0).
 OBLONG_WGMMA(64, 32, "{%32,%33,%34,%35}, %36", "%37")
 OBLONG_WGMMA(96, 48, "{%48,%49,%50,%51}, %52", "%53")
 OBLONG_WGMMA(128, 64, "{%64,%65,%66,%67}, %68", "%69")
@@ -61,35 +61,35 @@ OBLONG_DEVICE std::uint64_t wgmma_descriptor(std::uint32_t base, std::uint32_t o
                                                                               << 32;
 }
 
-/// Makes this thread's stores to scratch visible to wgmma, once a barrier follows.
+/// Makes this thread's stores to shared memory visible to wgmma, once a barrier follows.
 OBLONG_DEVICE void show_to_tensor_cores() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
-/// A barrier in scratch at which some threads arrive and others wait.
+/// A barrier in shared memory at which some threads arrive and others wait.
 class PhaseBarrier {
  public:
   OBLONG_DEVICE void init(int arrivals) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(scratch_address(&state_)),
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(&state_)),
                  "r"(arrivals)
                  : "memory");
   }
   OBLONG_DEVICE void arrive() {
-    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(scratch_address(&state_))
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(&state_))
                  : "memory");
   }
   /// One arrival for a whole warp.
   OBLONG_DEVICE void arrive_as_warp() {
     asm volatile(
         "{.reg .pred p; elect.sync _|p, 0xffffffff; @p mbarrier.arrive.shared::cta.b64 _, [%0];}" ::
-            "r"(scratch_address(&state_))
+            "r"(shared_address(&state_))
         : "memory");
   }
   /// Returns once the phase of this parity is over.
   OBLONG_DEVICE void wait(int parity) {
     asm volatile(
         "{.reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1;"
-        "@!p bra again;}" ::"r"(scratch_address(&state_)),
+        "@!p bra again;}" ::"r"(shared_address(&state_)),
         "r"(parity)
         : "memory");
   }

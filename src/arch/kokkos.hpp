@@ -18,7 +18,7 @@ template <>
 inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
 #endif
 
-/// The threads that share a main loop's scratch; here, a whole team.
+/// The threads that use one main loop's shared memory; here, a whole team.
 template <class Member>
 struct WholeTeam {
   const Member& member;
@@ -26,20 +26,22 @@ struct WholeTeam {
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const { member.team_barrier(); }
 };
 
-/// Kokkos aligns scratch to 8 bytes only, so a team asks for room to align it.
-template <class Scratch>
-inline constexpr int scratch_bytes = sizeof(Scratch) + alignof(Scratch);
+/// Kokkos aligns level-0 scratch, which is a GPU's shared memory, to 8 bytes only, so a team asks
+/// for room to align it.
+template <class SharedStorage>
+inline constexpr int scratch_bytes = sizeof(SharedStorage) + alignof(SharedStorage);
 
-template <class Scratch, class Member>
-KOKKOS_FORCEINLINE_FUNCTION Scratch& team_scratch(const Member& member) {
-  constexpr int bytes = scratch_bytes<Scratch>;
+template <class SharedStorage, class Member>
+KOKKOS_FORCEINLINE_FUNCTION SharedStorage& shared_storage(const Member& member) {
+  constexpr int bytes = scratch_bytes<SharedStorage>;
   char* raw = static_cast<char*>(member.team_shmem().get_shmem(bytes));
-  const auto gap = (0 - reinterpret_cast<std::uintptr_t>(raw)) % alignof(Scratch);
+  const auto gap = (0 - reinterpret_cast<std::uintptr_t>(raw)) % alignof(SharedStorage);
 #ifdef __CUDA_ARCH__
   // Kokkos hides the address space, and generic loads and stores are slower.
-  return *static_cast<Scratch*>(__cvta_shared_to_generic(__cvta_generic_to_shared(raw) + gap));
+  return *static_cast<SharedStorage*>(
+      __cvta_shared_to_generic(__cvta_generic_to_shared(raw) + gap));
 #else
-  return *reinterpret_cast<Scratch*>(raw + gap);
+  return *reinterpret_cast<SharedStorage*>(raw + gap);
 #endif
 }
 
@@ -56,6 +58,11 @@ struct HostTeam {
   [[nodiscard]] KOKKOS_FUNCTION void* get_shmem(int /*bytes*/) const { return scratch; }
 };
 
+/// Numbers the threads of a host space.
+template <class Space>
+using ThreadNumbers =
+    Kokkos::Experimental::UniqueToken<Space, Kokkos::Experimental::UniqueTokenScope::Global>;
+
 #if KOKKOS_VERSION < 40000
 // Before Kokkos 4, all threads that launch on Serial share its record of the team.
 inline std::mutex shared_team_mutex;
@@ -69,13 +76,13 @@ void launch_on_host(const char* label, const Policy& policy, const Kernel& kerne
   Kokkos::parallel_for(label, policy, kernel);
 }
 
-/// Queues `teams` teams of a kernel that names its `threads`, its `Scratch` and its `needs`. The
-/// planner goes by the same needs, so they must cover the other two.
+/// Queues `teams` teams of a kernel that names its `threads`, its `SharedStorage` and its
+/// `resources`. The planner goes by the same resources, so they must cover the other two.
 template <class Space, class Kernel>
 void launch_teams(const char* label, const Space& space, int teams, const Kernel& kernel) {
-  constexpr int bytes = scratch_bytes<typename Kernel::Scratch>;
-  static_assert(sizeof(typename Kernel::Scratch) <= Kernel::needs.scratch_bytes &&
-                Kernel::threads == (is_host<Space> ? 1 : Kernel::needs.threads));
+  constexpr int bytes = scratch_bytes<typename Kernel::SharedStorage>;
+  static_assert(sizeof(typename Kernel::SharedStorage) <= Kernel::resources.scratch_bytes &&
+                Kernel::threads == (is_host<Space> ? 1 : Kernel::resources.threads));
   static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "too much for a stack, or for Kokkos");
   if constexpr (is_host<Space>) {
     const auto run_team = [kernel](int team) {
@@ -91,7 +98,7 @@ void launch_teams(const char* label, const Space& space, int teams, const Kernel
         label, Policy(space, teams, 1),
         [run_team](const typename Policy::member_type& team) { run_team(team.league_rank()); });
   } else {
-    using Bounds = BoundsFor<Space, Kernel::threads, Kernel::needs.teams>;
+    using Bounds = BoundsFor<Space, Kernel::threads, Kernel::resources.teams>;
     Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
     policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
     // Without the hint, a kernel of 512 bytes with its policy launches through constant memory,

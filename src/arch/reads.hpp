@@ -3,7 +3,7 @@
 
 #include "arch/kokkos.hpp"
 #ifdef __CUDACC__
-#include "arch/bundle.hpp"
+#include "arch/aligned_array.hpp"
 #endif
 
 namespace oblong::detail {
@@ -26,8 +26,8 @@ template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION Scalar read_once(const Scalar* from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   if constexpr (alignof(Scalar) == sizeof(Scalar)) {
-    const auto bundle = read_only_bundle<1>(from);
-    return reinterpret_cast<const Scalar&>(bundle);
+    const auto array = read_only_array<1>(from);
+    return reinterpret_cast<const Scalar&>(array);
   } else
 #endif
   {

@@ -27,9 +27,7 @@
 #define OBLONG_FOR_CDOUBLE(apply, with)
 #endif
 
-/// Each of these expands to `apply(with, Scalar)` for its scalars.
-#define OBLONG_FOR_EACH_SINGLE(apply, with) \
-  OBLONG_FOR_FLOAT(apply, with) OBLONG_FOR_CFLOAT(apply, with)
+/// Expands to `apply(with, Scalar)` for each scalar.
 #define OBLONG_FOR_EACH_SCALAR(apply, with) \
-  OBLONG_FOR_EACH_SINGLE(apply, with)       \
-  OBLONG_FOR_DOUBLE(apply, with) OBLONG_FOR_CDOUBLE(apply, with)
+  OBLONG_FOR_FLOAT(apply, with)             \
+  OBLONG_FOR_CFLOAT(apply, with) OBLONG_FOR_DOUBLE(apply, with) OBLONG_FOR_CDOUBLE(apply, with)

@@ -16,7 +16,7 @@
 #endif
 
 #define OBLONG_SIMD_INLINE inline __attribute__((always_inline))
-// Sums stay in registers only if every index is a constant.
+// Accumulators stay in registers only if every index is a constant.
 #define OBLONG_SIMD_UNROLL _Pragma("GCC unroll 32")
 
 namespace oblong::detail::OBLONG_SIMD {
@@ -133,7 +133,7 @@ struct SwapParts {
   static constexpr int source(int lane, int /*lanes*/) { return lane ^ 1; }
 };
 
-/// The first or the second half of each vector, their elements of `Parts` lanes taking turns.
+/// The first or the second half of each vector, their elements of `Parts` lanes interleaved.
 template <int Parts, int Half>
 struct Zip {
   static constexpr int source(int lane, int count) {

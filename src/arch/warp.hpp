@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "arch/quad.hpp"
+#include "arch/vec128.hpp"
 
 #define OBLONG_DEVICE __device__ __forceinline__
 
@@ -18,7 +18,8 @@ OBLONG_DEVICE T from_lane(T value, int lane) {
 }
 
 /// Tells the compiler that a value is the same across the warp. What derives from it then stays in
-/// uniform registers, where wgmma needs its descriptors.
+/// uniform registers, where wgmma needs its descriptors. A value that steers a branch around wgmma
+/// must pass through this too, or the SASS shows R2UR in the main loop.
 template <class T>
 OBLONG_DEVICE T uniform(T value) {
   return from_lane(value, 0);
@@ -30,25 +31,25 @@ OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31;
 
 OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
 
-OBLONG_DEVICE std::uint32_t scratch_address(const void* pointer) {
+OBLONG_DEVICE std::uint32_t shared_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
 template <class T>
-OBLONG_DEVICE T read_scratch(std::uint32_t address) {
+OBLONG_DEVICE T read_shared(std::uint32_t address) {
   return *static_cast<const T*>(__cvta_shared_to_generic(address));
 }
 
 template <class T>
-OBLONG_DEVICE void write_scratch(std::uint32_t address, const T& value) {
+OBLONG_DEVICE void write_shared(std::uint32_t address, const T& value) {
   *static_cast<T*>(__cvta_shared_to_generic(address)) = value;
 }
 
-/// The team's scratch, at an address that the compiler knows to be uniform.
-template <class Scratch, class Member>
-OBLONG_DEVICE Scratch& uniform_scratch(const Member& team) {
-  const std::uint32_t address = uniform(scratch_address(&team_scratch<Scratch>(team)));
-  return *static_cast<Scratch*>(__cvta_shared_to_generic(address));
+/// The team's shared memory, at an address that the compiler knows to be uniform.
+template <class SharedStorage, class Member>
+OBLONG_DEVICE SharedStorage& uniform_shared_storage(const Member& team) {
+  const std::uint32_t address = uniform(shared_address(&shared_storage<SharedStorage>(team)));
+  return *static_cast<SharedStorage*>(__cvta_shared_to_generic(address));
 }
 
 /// Loads of memory that nothing writes while the kernel runs.
@@ -58,7 +59,7 @@ OBLONG_DEVICE void read_only_pair(const float* from, float& first, float& second
   first = v.x;
   second = v.y;
 }
-OBLONG_DEVICE Quad<float> read_only_quad(const float* from) {
+OBLONG_DEVICE Vec128<float> read_only_vec128(const float* from) {
   const float4 v = __ldg(reinterpret_cast<const float4*>(from));
   return {{v.x, v.y, v.z, v.w}};
 }
@@ -70,7 +71,7 @@ OBLONG_DEVICE void read_only_if(bool wanted, const float* from, float& value) {
       : "l"(from), "r"(static_cast<int>(wanted)));
 }
 
-/// Into the cache that all multiprocessors share.
+/// Into the L2 cache.
 OBLONG_DEVICE void prefetch(const void* memory) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
 }

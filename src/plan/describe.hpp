@@ -4,12 +4,9 @@
 #include <oblong/explanation.hpp>
 
 #include "plan/plan.hpp"
-#include "problem/lower.hpp"
 
 namespace oblong::detail {
 
-const char* name_of(Variant variant);
-
-Explanation describe(const Lowered& lowered, const Plan& plan, const Device& device);
+Explanation describe(const Shape& shape, const Plan& plan, const Device& device);
 
 }  // namespace oblong::detail

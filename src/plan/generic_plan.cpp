@@ -8,34 +8,35 @@ namespace oblong::detail {
 namespace {
 
 // The threads that share a dot product: a power of two.
-int dot_turns(const Request& request) {
+int k_partitions(const Request& request) {
   const auto& [m, n, k, batch] = request.shape;
   const bool along_k = m >= n ? request.a_along_k : request.b_along_k;
-  int turns = 1;
-  while (turns < generic_threads && turns <= k / 16 &&
-         (along_k || m * n * 2 * turns <= generic_threads))
-    turns *= 2;
-  return turns;
+  int threads = 1;
+  while (threads < generic_threads && threads <= k / 16 &&
+         (along_k || m * n * 2 * threads <= generic_threads))
+    threads *= 2;
+  return threads;
 }
 
 }  // namespace
 
 Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& device) {
-  if (is_empty(request.shape)) return Plan{Variant::none};
-  Plan plan{Variant::generic};
+  if (is_empty(request.shape)) return {};
+  Plan plan{{variants::generic}, "generic", {}, GenericWay::squares};
   if (sum_bytes == 0) return plan;
   const auto& [m, n, k, batch] = request.shape;
-  const bool host = device.hardware == Hardware::host;
+  const bool host = is_cpu(device);
   GenericWay way = GenericWay::squares;
   // Of squares, tiles or groups of dot products, and how many keep a multiprocessor busy.
   Index items = ceil_div(m, generic_side) * ceil_div(n, generic_side);
   Index busy = host ? 1 : 512;
   // A team for each matrix would mostly idle, or fetch its elements one by one.
-  const bool crowded = batch > 1 && (is_interleaved(request) || (m * n < 1024 && k < 256));
-  if (!host && sum_bytes <= widest_team_sum && !crowded && request.runs == 1) {
+  const bool thread_per_matrix =
+      batch > 1 && (is_interleaved(request) || (m * n < 1024 && k < 256));
+  if (!host && sum_bytes <= widest_team_sum && !thread_per_matrix && request.segments == 1) {
     if (std::min(m, n) <= 2 || m * n <= 32) {
       way = GenericWay::dots;
-      plan.tile = {1, 1, dot_turns(request)};
+      plan.tile = {1, 1, k_partitions(request)};
       items = ceil_div(m * n, generic_threads / plan.tile.k);
       busy = 8;
     } else if (k >= 32) {
@@ -59,7 +60,7 @@ Plan make_generic_plan(const Request& request, Index sum_bytes, const Device& de
     plan.workspace_bytes = slices * slice_bytes;
   }
   if (way == GenericWay::squares || items * batch > most_teams) return plan;
-  plan.size = static_cast<int>(way);
+  plan.choice = way;
   plan.teams = static_cast<int>(items * plan.slices);
   return plan;
 }

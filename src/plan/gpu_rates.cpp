@@ -32,14 +32,6 @@ constexpr int bf16_products = 6;  // for one of floats
 // The FP64 kernels take thin products of floats too, so they must not be far behind those.
 constexpr int most_float_over_double = 4;
 
-// "NVIDIA H20-3e" is an H20, and "NVIDIA H200" is not.
-bool is_named(std::string_view name, std::string_view card) {
-  const std::size_t start = name.find(card);
-  if (start == std::string_view::npos) return false;
-  const std::size_t end = start + card.size();
-  return end == name.size() || std::isalnum(static_cast<unsigned char>(name[end])) == 0;
-}
-
 Rates rates_of(const GpuModel& model) {
   Rates rates{};
   for (const Rates& row : published) {
@@ -52,17 +44,23 @@ Rates rates_of(const GpuModel& model) {
 
 }  // namespace
 
-Hardware hardware_of(const GpuModel& model, Hardware built) {
+bool is_named(std::string_view name, std::string_view card) {
+  const std::size_t start = name.find(card);
+  if (start == std::string_view::npos) return false;
+  const std::size_t end = start + card.size();
+  return end == name.size() || std::isalnum(static_cast<unsigned char>(name[end])) == 0;
+}
+
+Capabilities capabilities_of(const GpuModel& model, Capabilities built) {
   const Rates rates = rates_of(model);
-  if (built == Hardware::gpu || rates.bf16 <= bf16_products * rates.float_fma) return Hardware::gpu;
+  if (rates.bf16 <= bf16_products * rates.float_fma) return capability::gpu;
   // The driver's word covers cards that the table does not know.
   const bool fp64 =
       model.float_over_double <= most_float_over_double &&
       rates.double_tensor >= std::max(rates.double_fma, rates.float_fma / most_float_over_double);
   // wgmma runs on compute capability 9.0 and on nothing later.
-  if (model.capability == 90 && built == Hardware::hopper)
-    return fp64 ? Hardware::hopper : Hardware::hopper_bf16;
-  return fp64 ? Hardware::ampere : Hardware::ampere_bf16;
+  const Capabilities present = model.capability == 90 ? built : built & capability::ampere;
+  return fp64 ? present : present.without(capability::fp64_mma | capability::wide_fp64_mma);
 }
 
 }  // namespace oblong::detail

@@ -1,9 +1,9 @@
-// Which kernels an NVIDIA GPU takes, from its published rates.
+// Which of an NVIDIA GPU's instructions pay, from its published rates.
 #pragma once
 
 #include <string_view>
 
-#include "plan/plan.hpp"
+#include "plan/device.hpp"
 
 namespace oblong::detail {
 
@@ -16,7 +16,10 @@ struct GpuModel {
   int float_over_double = 0;
 };
 
-/// `built` is the newest path in the library: gpu, ampere or hopper.
-Hardware hardware_of(const GpuModel& model, Hardware built);
+/// Those of `built`, which the library has kernels for, that the card has and that pay.
+Capabilities capabilities_of(const GpuModel& model, Capabilities built);
+
+/// "NVIDIA H20-3e" is an H20, and "NVIDIA H200" is not.
+bool is_named(std::string_view name, std::string_view card);
 
 }  // namespace oblong::detail

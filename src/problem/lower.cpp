@@ -82,8 +82,7 @@ Lowered product_of(const Call& call, const Matrices& a, const Matrices& b, const
            mode_of(*call.mode_a) == 'C'},
           {call.b.data, b.cols.stride, stride_or_unit(b.rows), b.batch.stride,
            mode_of(*call.mode_b) == 'C'},
-          {const_cast<void*>(call.c.data), c.rows.stride, stride_or_unit(c.cols), c.batch.stride},
-          false};
+          {const_cast<void*>(call.c.data), c.rows.stride, stride_or_unit(c.cols), c.batch.stride}};
 }
 
 double elements_of(const Matrices& x) {
@@ -182,10 +181,10 @@ Nest lower_mode_gram(const Call& call, const Grid& x, const Grid& g, bool reads_
   }
   const auto [inner, outer, rest] = levels_of(others);
   const Axis k{inner.extent, inner.input};
-  const Axis runs{outer.extent, outer.input};
-  Nest nest{product_of(call, {lines, k, runs}, {k, lines, runs}, c, has_terms), rest};
-  nest.product.shape.batch = runs.extent;
-  nest.product.adds_batch = runs.extent > 1;
+  const Axis segments{outer.extent, outer.input};
+  Nest nest{product_of(call, {lines, k, segments}, {k, lines, segments}, c, has_terms), rest};
+  nest.product.shape.batch = segments.extent;
+  nest.product.adds_batch = segments.extent > 1;
   return nest;
 }
 

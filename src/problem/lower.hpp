@@ -33,12 +33,6 @@ inline bool runs_down(const Output<void>& c) {
   return c.row_stride != 0 && c.row_stride < c.col_stride;
 }
 
-/// The compiled kernels store best along rows, so for them a C that runs down is transposed.
-inline Lowered oriented(const Call& call, Lowered product) {
-  product.transposed = !call.generic && runs_down(product.c);
-  return product.transposed ? transposed(product) : product;
-}
-
 template <class Scalar>
 Problem<Scalar> make_problem(const Lowered& lowered, Scalar alpha, Scalar beta) {
   const auto typed = [](const Input<void>& input) {

@@ -41,38 +41,38 @@ Lowered block_of(const Call& call, Lowered product, const Range& rows, const Ran
   return product;
 }
 
-// Calls `use(input, output, last)` with the offsets at each turn of the loops.
+// Calls `use(input, output, last)` with the offsets at each iteration of the loops.
 template <class UseOffsets>
-void for_each_turn(const PerIndex<Pair>& loops, const UseOffsets& use) {
-  Index turns = 1;
-  for (const Pair& loop : loops) turns *= loop.extent;
-  for (Index turn = 0; turn < turns; ++turn) {
+void for_each_iteration(const PerIndex<Pair>& loops, const UseOffsets& use) {
+  Index iterations = 1;
+  for (const Pair& loop : loops) iterations *= loop.extent;
+  for (Index iteration = 0; iteration < iterations; ++iteration) {
     Index input = 0;
     Index output = 0;
-    Index rest = turn;
+    Index rest = iteration;
     for (const Pair& loop : loops) {
       input += rest % loop.extent * loop.input;
       output += rest % loop.extent * loop.output;
       rest /= loop.extent;
     }
-    use(input, output, turn + 1 == turns);
+    use(input, output, iteration + 1 == iterations);
   }
 }
 
-Step staged(const Call& call, Lowered block, bool down) {
+Step staged(Lowered block, bool down) {
   const Output<void> c = block.c;
   const auto& [m, n, k, batch] = block.shape;
   block.c = down ? Output<void>{nullptr, 1, m, 0} : Output<void>{nullptr, n, 1, 0};
-  return {oriented(call, block), Target::staged, false, 1, {{m, n, block.c, c}}};
+  return {block, Target::staged, false, 1, {{m, n, block.c, c}}};
 }
 
-// The last turn hands the sums over.
+// The last iteration writes the sums back.
 void add_up(const Call& call, const Step& first, const PerIndex<Pair>& loops, const Use& use) {
   Step step = first;
-  for_each_turn(loops, [&](Index input, Index /*output*/, bool last) {
+  for_each_iteration(loops, [&](Index input, Index /*output*/, bool last) {
     step.product.a.data = advanced(first.product.a.data, input, call.a);
     step.product.b.data = advanced(first.product.b.data, input, call.b);
-    step.handover_count = last ? first.handover_count : 0;
+    step.writeback_count = last ? first.writeback_count : 0;
     use(step);
     step.target = Target::added_to_staged;
   });
@@ -88,16 +88,16 @@ void gram_steps(const Call& call, const Nest& nest, Index most_sums, const Use& 
       const Range down = range_from(row, side, n);
       const Range across = range_from(col, side, n);
       // By rows, since transposing would swap the triangles.
-      Step step = staged(call, block_of(call, whole, down, across), false);
+      Step step = staged(block_of(call, whole, down, across), false);
       step.upper_only = row == col;
-      Handover& upper = step.handovers[0];
+      Writeback& upper = step.writebacks[0];
       upper.hermitian = whole.a.conjugate != whole.b.conjugate;
       if (row == col) {
         upper.mirror = Mirror::lower;
       } else {
         const Lowered lower = block_of(call, whole, across, down);
-        step.handovers[step.handover_count++] = {lower.shape.m, lower.shape.n, upper.sums,
-                                                 lower.c,       Mirror::all,   upper.hermitian};
+        step.writebacks[step.writeback_count++] = {lower.shape.m, lower.shape.n, upper.sums,
+                                                   lower.c,       Mirror::all,   upper.hermitian};
       }
       add_up(call, step, nest.loops, use);
     }
@@ -111,11 +111,10 @@ void in_place_steps(const Call& call, const Lowered& whole, Index most_sums, con
   if (shared > most_sums) {
     refuse(call, "the workspace cannot hold one row of " + std::to_string(shared) + " sums");
   }
-  if (n > k) use(Step{oriented(call, block_of(call, whole, {0, m}, {k, n - k}))});
+  if (n > k) use(Step{block_of(call, whole, {0, m}, {k, n - k})});
   const Index height = block_size(m, most_sums / shared);
   for (Index row = 0; row < m; row += height) {
-    use(staged(call, block_of(call, whole, range_from(row, height, m), {0, shared}),
-               runs_down(whole.c)));
+    use(staged(block_of(call, whole, range_from(row, height, m), {0, shared}), runs_down(whole.c)));
   }
 }
 
@@ -127,11 +126,11 @@ void for_each_step(const Call& call, const Nest& nest, const Use& use) {
     return is_gram(call.operation) ? gram_steps(call, nest, most_sums, use)
                                    : in_place_steps(call, nest.product, most_sums, use);
   }
-  for_each_turn(nest.loops, [&](Index input, Index output, bool /*last*/) {
+  for_each_iteration(nest.loops, [&](Index input, Index output, bool /*last*/) {
     Lowered product = nest.product;
     if (product.shape.k > 0) product.a.data = advanced(product.a.data, input, call.a);
     product.c.data = const_cast<void*>(advanced(product.c.data, output, call.c));
-    use(Step{oriented(call, product)});
+    use(Step{product});
   });
 }
 

@@ -24,8 +24,8 @@ struct Step {
   Target target = Target::output;
   /// Whether only the sums on and above the diagonal are used.
   bool upper_only = false;
-  int handover_count = 0;
-  Handover handovers[2] = {};
+  int writeback_count = 0;
+  Writeback writebacks[2] = {};
 };
 
 /// For a call whose output has elements, and terms if it is staged. The steps must run in this

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "problem/batch_overlap.hpp"
 #include "problem/checks.hpp"
-#include "problem/crowd.hpp"
 #include "problem/lower.hpp"
 
 namespace oblong::detail {
@@ -41,11 +41,11 @@ void number_threads(Schedule& schedule, std::vector<Entry>& entries,
   });
   for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
     const Index side = entry < squares ? generic_tile : generic_side;
-    const Index parts =
+    const Index work_tiles =
         ceil_div(entry->product.shape.m, side) * ceil_div(entry->product.shape.n, side);
     entry->first_thread = schedule.threads;
-    schedule.threads += entry < squares ? parts * generic_threads : parts;
-    if (entry < squares) schedule.tile_teams += parts;
+    schedule.threads += entry < squares ? work_tiles * generic_threads : work_tiles;
+    if (entry < squares) schedule.tile_teams += work_tiles;
     if (schedule.threads / generic_threads >= std::numeric_limits<int>::max()) {
       throw Error(
           "oblong::VariableBatch: the products have more tiles than one launch can number.");

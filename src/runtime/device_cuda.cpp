@@ -2,8 +2,8 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 
+#include "arch/built.hpp"
 #include "arch/devices.hpp"
-#include "kernel/tensor_core_kernels.hpp"
 #include "plan/gpu_rates.hpp"
 
 namespace oblong::detail {
@@ -28,10 +28,8 @@ Device device_of(const Kokkos::Cuda& space) {
   const cudaDeviceProp& gpu = space.cuda_device_prop();
   const GpuModel model{gpu.name, 10 * gpu.major + gpu.minor,
                        float_over_double(space.cuda_device())};
-  const Hardware built = has_wgmma<Kokkos::Cuda>          ? Hardware::hopper
-                         : has_tensor_cores<Kokkos::Cuda> ? Hardware::ampere
-                                                          : Hardware::gpu;
-  Device device{gpu.name, hardware_of(model, built), gpu.multiProcessorCount};
+  Device device{gpu.name, capabilities_of(model, built_for<Kokkos::Cuda>()),
+                gpu.multiProcessorCount};
   device.limits = {gpu.maxThreadsPerBlock, static_cast<int>(gpu.sharedMemPerBlock),
                    gpu.maxThreadsPerMultiProcessor,
                    static_cast<int>(gpu.sharedMemPerMultiprocessor),

@@ -5,9 +5,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "plan/each_kernel.hpp"
 #include "runtime/device.hpp"
-#include "runtime/host_teams.hpp"
+#include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/pooled_buffer.hpp"
 
@@ -17,29 +16,42 @@ namespace oblong::detail {
 /// none. Throws std::runtime_error without memory.
 template <class Scalar, class Space>
 void launch_each_kernel(const Space& space) {
-  const auto products = plan_each_kernel(kind_of<Scalar>, device_of(space));
-  constexpr std::size_t operand_bytes = 64;
+  const Device device = device_of(space);
+  const std::vector<Example> examples = plan_each_kernel(kind_of<Scalar>, device);
+  // The buffer holds a zero, C, the workspace and a host's scratch.
+  constexpr Index c_start = 64;
+  const auto workspace_start = [](const Shape& shape) {
+    return c_start + round_up(shape.batch * shape.m * shape.n * Index{sizeof(Scalar)}, 64);
+  };
+  const auto scratch_start = [&](const Example& example) {
+    return workspace_start(example.shape) + round_up(example.plan.workspace_bytes, 64);
+  };
   // Enough for any scalar, so that the next need not replace it.
   std::size_t bytes = std::size_t{1} << 20;
-  for (const auto& [k, plan] : products) {
-    bytes = std::max(bytes, operand_bytes +
-                                static_cast<std::size_t>(round_up(plan.workspace_bytes, 64)) +
-                                host_scratch_bytes(space, plan));
+  for (const Example& example : examples) {
+    bytes = std::max(bytes, static_cast<std::size_t>(scratch_start(example)) +
+                                host_scratch_bytes(space, example.plan));
   }
   const PooledBuffer buffer(space, Use::prepare, bytes);
   if (buffer.data() == nullptr)
     throw std::runtime_error("no memory for " + std::to_string(bytes) + " bytes");
-  char* workspace = static_cast<char*>(buffer.data()) + operand_bytes;
+  char* memory = static_cast<char*>(buffer.data());
 
   // The first launch writes the zero that the others multiply.
   auto* zero = static_cast<Scalar*>(buffer.data());
-  launch(space, Problem<Scalar>{{1, 1, 0, 1}, {}, {}, {zero, 0, 1, 0}, 0, 0}, {Variant::scale}, {});
-  for (const auto& [k, plan] : products) {
-    const Input<Scalar> zeros{zero, 0, 0, 0};
-    launch(space, Problem<Scalar>{{1, 1, k, 1}, zeros, zeros, {zero + 1, 0, 1, 0}, 1, 0}, plan,
-           {workspace, workspace + round_up(plan.workspace_bytes, 64)});
+  const Shape no_terms{1, 1, 0, 1};
+  launch(space, Problem<Scalar>{no_terms, {}, {}, {zero, 0, 1, 0}, 0, 0},
+         *make_plan({no_terms, kind_of<Scalar>}, device), {});
+  const Input<Scalar> zeros{zero, 0, 0, 0};
+  for (const Example& example : examples) {
+    const Shape& shape = example.shape;
+    const Output<Scalar> c{reinterpret_cast<Scalar*>(memory + c_start), shape.n, 1,
+                           shape.m * shape.n};
+    launch(space, Problem<Scalar>{shape, zeros, zeros, c, 1, 0}, example.plan,
+           {memory + workspace_start(shape), memory + scratch_start(example)});
   }
-  launch(space, Handover{1, 1, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}}, Scalar{1}, Scalar{});
+  launch_each_reduction(space, zero);
+  launch(space, Writeback{1, 1, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}}, Scalar{1}, Scalar{});
   space.fence();
 }
 

@@ -1,43 +1,40 @@
+// The sequence of launches that every plan has: for each pass over k, the kernel and, if k is
+// split, the reduction.
 #include "runtime/launch.hpp"
 
-#include <oblong/detail/handover.hpp>
+#include <oblong/detail/writeback.hpp>
+#include <stdexcept>
+#include <string>
 
-#include "arch/scalars.hpp"
-#include "arch/spaces.hpp"
-#include "kernel/blocked.hpp"
-#include "kernel/inner_product.hpp"
-#include "kernel/scale.hpp"
-#include "kernel/simd_teams.hpp"
-#include "kernel/slices.hpp"
-#include "kernel/small_batch.hpp"
-#include "kernel/small_k.hpp"
-#include "kernel/update.hpp"
-#include "kernel/vectors.hpp"
-#include "runtime/host_teams.hpp"
+#include "kernels/common/launch.hpp"
+#include "kernels/common/split_k.hpp"
+#include "problem/lower.hpp"
 
 namespace oblong::detail {
 namespace {
 
-// The first pass applies beta; the later ones add to its result.
-template <class Scalar, class Launch>
-void for_each_pass(const Problem<Scalar>& problem, const Plan& plan, const Launch& launch_pass) {
-  if (plan.in_runs) return launch_pass(problem);
-  const Index pass_k = Index{plan.slices} * plan.slice_k;
-  for (Index first = 0; first < problem.shape.k; first += pass_k) {
-    Problem<Scalar> pass = problem;
-    pass.shape.k = lesser(pass_k, problem.shape.k - first);
-    pass.a.data += first * problem.a.k_stride;
-    pass.b.data += first * problem.b.k_stride;
-    if (first > 0) pass.beta = Scalar{1};
-    launch_pass(pass);
-  }
+template <class Space, class Scalar>
+void launch_main_kernel(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
+                        const LaunchMemory& memory) {
+  const Pass<Space, Scalar> pass{space, plan.transposed ? transposed(problem) : problem, plan,
+                                 memory.host_scratch};
+  with_kernel(plan, [&](auto spec, [[maybe_unused]] const auto& params) {
+    using Spec = decltype(spec);
+    if constexpr (is_built<Spec, Space, Scalar>) {
+      launch_compiled<Spec>(pass, params);
+    } else {
+      throw std::logic_error("oblong has no " + std::string(plan.kernel) + " for " + Space::name());
+    }
+  });
 }
 
-const char* label_of(Variant variant) {
-  if (variant == Variant::blocked) return "oblong::blocked";
-  if (variant == Variant::large_k) return "oblong::large_k";
-  if (variant == Variant::small_k) return "oblong::small_k";
-  return variant == Variant::update ? "oblong::update" : "oblong::inner_product";
+template <class Space, class Scalar>
+void launch_pass(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
+                 const LaunchMemory& memory) {
+  if (plan.slices == 1) return launch_main_kernel(space, problem, plan, memory);
+  const Problem<Scalar> slices = into_workspace(problem, plan, memory.workspace);
+  launch_main_kernel(space, slices, plan, memory);
+  launch_reduction(space, reduction_of(problem, slices.c, plan), plan.variant);
 }
 
 }  // namespace
@@ -45,64 +42,39 @@ const char* label_of(Variant variant) {
 template <class Space, class Scalar>
 void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
             const LaunchMemory& memory) {
-  const auto along_k = [&](const char* adding_label, const auto& sum_slices) {
-    for_each_pass(problem, plan, [&](const Problem<Scalar>& pass) {
-      launch_in_slices(adding_label, space, pass, plan, static_cast<Scalar*>(memory.workspace),
-                       sum_slices);
-    });
-  };
-  if constexpr (is_host<Space>) {
-    if (plan.engine == Engine::simd) {
-      const bool large_k = plan.variant == Variant::large_k;
-      return along_k(large_k ? "oblong::large_k::add_slices" : "oblong::inner_product::add_slices",
-                     [&](const Problem<Scalar>& slices) {
-                       launch_host_teams(label_of(plan.variant), space, SimdTeams(slices, plan),
-                                         static_cast<SimdScratch*>(memory.host_scratch));
-                     });
-    }
-  }
-  switch (plan.variant) {
-    case Variant::none:
-    case Variant::generic:
-      break;
-    case Variant::scale:
-      launch_scale(space, problem);
-      break;
-    case Variant::small_k:
-      launch_small_k(space, problem, plan);
-      break;
-    case Variant::small_batch:
-      launch_small_batch(space, problem, plan);
-      break;
-    case Variant::update:
-      launch_update(space, problem, plan);
-      break;
-    case Variant::blocked:
-    case Variant::large_k:
-      along_k("oblong::large_k::add_slices", [&](const Problem<Scalar>& slices) {
-        launch_blocked(plan.slices > 1 ? "oblong::large_k" : "oblong::blocked", space, slices,
-                       plan);
-      });
-      break;
-    case Variant::vectors:
-      along_k("oblong::vectors::add_slices",
-              [&](const Problem<Scalar>& slices) { launch_vectors(space, slices, plan); });
-      break;
-    case Variant::inner_product:
-      along_k("oblong::inner_product::add_slices",
-              [&](const Problem<Scalar>& slices) { launch_inner_product(space, slices, plan); });
-      break;
+  if (plan.passes == 1 || plan.adds_batch) return launch_pass(space, problem, plan, memory);
+  const Index pass_k = Index{plan.slices} * plan.slice_k;
+  for (Index first = 0; first < problem.shape.k; first += pass_k) {
+    Problem<Scalar> pass = problem;
+    pass.shape.k = lesser(pass_k, problem.shape.k - first);
+    pass.a.data += first * problem.a.k_stride;
+    pass.b.data += first * problem.b.k_stride;
+    // The first pass applies beta; the later ones add to its result.
+    if (first > 0) pass.beta = Scalar{1};
+    launch_pass(space, pass, plan, memory);
   }
 }
 
 template <class Space, class Scalar>
-void launch(const Space& space, const Handover& job, Scalar alpha, Scalar beta) {
-  hand_over<Scalar>(space, job, alpha, beta);
+void launch(const Space& space, const Writeback& job, Scalar alpha, Scalar beta) {
+  write_back<Scalar>(space, job, alpha, beta);
 }
 
-#define OBLONG_INSTANTIATE(Space, Scalar)                              \
-  template void launch(const Space&, const Handover&, Scalar, Scalar); \
+template <class Space, class Scalar>
+void launch_each_reduction(const Space& space, Scalar* zero) {
+  for (const int slices : {2, AddManySlices<Scalar>::fewest_slices}) {
+    const AddSlices<Scalar> job{
+        {1, 1, 0, 1}, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}, {1, 0}, slices, false, false};
+    launch_reduction(space, job, variants::large_k);
+  }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define OBLONG_INSTANTIATE(Space, Scalar)                               \
+  template void launch(const Space&, const Writeback&, Scalar, Scalar); \
+  template void launch_each_reduction(const Space&, Scalar*);           \
   template void launch(const Space&, const Problem<Scalar>&, const Plan&, const LaunchMemory&);
+// NOLINTEND(bugprone-macro-parentheses)
 #define OBLONG_INSTANTIATE_ON(Space) OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)
 OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)
 

@@ -10,12 +10,16 @@ struct LaunchMemory {
   void *workspace = nullptr, *host_scratch = nullptr;
 };
 
-/// Compiled for every execution space that Kokkos enables, and every tuned scalar.
+/// These are compiled for every execution space that Kokkos enables, and every tuned scalar.
 template <class Space, class Scalar>
 void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
             const LaunchMemory& memory);
 
 template <class Space, class Scalar>
-void launch(const Space& space, const Handover& job, Scalar alpha, Scalar beta);
+void launch(const Space& space, const Writeback& job, Scalar alpha, Scalar beta);
+
+/// Launches each kernel of the split-K reduction once. It reads `zero[0]` and writes `zero[1]`.
+template <class Space, class Scalar>
+void launch_each_reduction(const Space& space, Scalar* zero);
 
 }  // namespace oblong::detail

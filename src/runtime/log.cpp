@@ -156,14 +156,14 @@ void log_call(const Call& call, const Nest& nest, bool has_beta, const char* var
   const char mode_a = a.mode_in(left);
   const char mode_b = is_gram(call.operation) ? *other_gram_mode(&mode_a) : b.mode_in(left);
   const Request batched = make_generic_request(p);
-  Index turns = 1;
-  for (const Pair& loop : nest.loops) turns *= loop.extent;
+  Index iterations = 1;
+  for (const Pair& loop : nest.loops) iterations *= loop.extent;
   log->count({call.scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space,
               call_of(call, p), batched.c_along_batch ? "interleaved" : "contiguous",
               batched.b_shared   ? "b"
               : batched.a_shared ? "a"
                                  : "none"},
-             turns);
+             iterations);
 }
 
 }  // namespace oblong::detail

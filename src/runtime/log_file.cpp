@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <stdexcept>
 
 #include "runtime/launcher.hpp"
@@ -13,6 +14,18 @@
 namespace oblong::detail {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// A log of several runs has one header, so that any CSV reader takes it.
+std::string continuation(const fs::path& path, const std::string& text) {
+  std::ifstream older(path);
+  std::string header;
+  std::getline(older, header);
+  return text.rfind(header + '\n', 0) == 0 ? text.substr(header.size() + 1) : text;
+}
+
+}  // namespace
 
 LogFile::LogFile(const std::string& path) : path_(fs::absolute(path)) {
   std::error_code ignored;
@@ -33,7 +46,7 @@ void LogFile::save(const std::string& text) const {
   // Appending alone is not atomic over NFS.
   flock(fileno(file), LOCK_EX);
   const off_t old_size = lseek(fileno(file), 0, SEEK_END);
-  const std::string lines = old_size > 0 ? '\n' + text : text;
+  const std::string lines = old_size > 0 ? '\n' + continuation(path_, text) : text;
   int error = std::fwrite(lines.data(), 1, lines.size(), file) == lines.size() ? 0 : errno;
   if (error != 0 && old_size >= 0) {
     std::error_code ignored;

@@ -12,7 +12,8 @@ class LogFile {
   /// \throws std::runtime_error if no file can be written there.
   explicit LogFile(const std::string& path);
 
-  /// Appends all of the text or none of it, on a line of its own.
+  /// Appends all of the text or none of it, on a line of its own. Its first line is left out if
+  /// the file starts with the same.
   /// \throws std::runtime_error
   void save(const std::string& text) const;
 

@@ -1,7 +1,9 @@
 #include "runtime/planning.hpp"
 
 #include <array>
+#include <cstdint>
 
+#include "plan/profile.hpp"
 #include "problem/refuse.hpp"
 
 namespace oblong::detail {
@@ -9,7 +11,7 @@ namespace {
 
 // Planning takes about as long as a launch, and solvers repeat their shapes.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 16>;
+  using Key = std::array<Index, 17>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
@@ -28,11 +30,12 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 shape.n,
                 shape.k,
                 shape.batch,
-                request.runs,
+                request.segments,
                 static_cast<Index>(request.scalar),
                 flags,
                 request.most_workspace,
-                static_cast<Index>(device.hardware),
+                device.capabilities.bits(),
+                reinterpret_cast<std::intptr_t>(device.name),
                 device.multiprocessors,
                 device.threads,
                 limits.team_threads,
@@ -43,7 +46,7 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
   std::size_t hash = 0;
   for (const Index part : key) hash = hash * 1000003 + static_cast<std::size_t>(part);
   Entry& entry = entries[hash % entries.size()];
-  if (entry.key != key) entry = {key, make_plan(request, device)};
+  if (entry.key != key) entry = {key, make_plan(request, device, profile_for(device.name))};
   return entry.plan;
 }
 

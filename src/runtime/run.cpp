@@ -14,7 +14,7 @@
 #include "problem/refuse.hpp"
 #include "problem/steps.hpp"
 #include "runtime/device.hpp"
-#include "runtime/host_teams.hpp"
+#include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/log.hpp"
 #include "runtime/planning.hpp"
@@ -64,19 +64,19 @@ PlannedStep planned(const Planning& planning, const Step& step) {
       step, planning.plan(step.product, most_workspace_bytes - most_staged_bytes, step.upper_only)};
   // The kernel that adds slices can mirror them too, which saves a launch.
   if (result.plan.upper_only && result.plan.slices > 1 && step.target == Target::staged &&
-      step.handover_count == 1) {
-    result.product.c = step.handovers[0].c;
+      step.writeback_count == 1) {
+    result.product.c = step.writebacks[0].c;
     result.target = Target::output;
-    result.handover_count = 0;
+    result.writeback_count = 0;
   }
   return result;
 }
 
 // Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
 // and its memory.
-template <class Space, class Multiply, class HandOver>
+template <class Space, class Multiply, class WriteBack>
 void run(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
-         const Options& options, const Multiply& multiply, const HandOver& hand_over) try {
+         const Options& options, const Multiply& multiply, const WriteBack& write_back) try {
   require_kokkos(call.name);
   const Nest nest = lower(call, reads_inputs);
   const Lowered& whole = nest.product;
@@ -84,36 +84,34 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
   check_reach(space, call, whole.shape);
   const Planning planning(call, options, device_of(space));
   const auto log = [&](Variant variant) {
-    log_call(call, nest, reads_output, name_of(variant), Space::name());
+    log_call(call, nest, reads_output, variant.name(), Space::name());
   };
-  const auto run_whole = [&](const Lowered& product, const Plan& plan) {
+  const auto run_whole = [&](const Plan& plan) {
     prepare(space, call);
     const CallMemory<Space> memory(space, call, options, plan.workspace_bytes,
                                    host_scratch_bytes(space, plan));
     log(plan.variant);
-    multiply(product, Target::output, plan, memory.from(0));
+    multiply(whole, Target::output, plan, memory.from(0));
   };
   const bool staged = is_staged(call.operation) && whole.shape.k > 0;
-  if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0)) {
-    const Lowered product = oriented(call, whole);
-    return run_whole(product, planning.plan(product, most_workspace_bytes));
-  }
+  if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0))
+    return run_whole(planning.plan(whole, most_workspace_bytes));
   if (call.operation == Operation::in_place) {
-    if (const auto plan = planning.plan_in_place(whole)) return run_whole(whole, *plan);
+    if (const auto plan = planning.plan_in_place(whole)) return run_whole(*plan);
   }
 
   Index staged_bytes = 0;
   Index slices_bytes = 0;
   std::size_t scratch_bytes = 0;
-  Variant first = Variant::none;
+  Variant first = variants::none;
   for_each_step(call, nest, [&](const Step& unplanned) {
     const PlannedStep step = planned(planning, unplanned);
     const Index sums =
-        step.handover_count > 0 ? step.handovers[0].rows * step.handovers[0].cols : 0;
+        step.writeback_count > 0 ? step.writebacks[0].rows * step.writebacks[0].cols : 0;
     staged_bytes = std::max(staged_bytes, round_up(sums * static_cast<Index>(call.sum_bytes), 128));
     slices_bytes = std::max(slices_bytes, step.plan.workspace_bytes);
     scratch_bytes = std::max(scratch_bytes, host_scratch_bytes(space, step.plan));
-    if (first == Variant::none) first = step.plan.variant;
+    if (first == variants::none) first = step.plan.variant;
   });
   prepare(space, call);
   const CallMemory<Space> memory(space, call, options, staged_bytes + slices_bytes, scratch_bytes);
@@ -122,9 +120,9 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
     PlannedStep step = planned(planning, unplanned);
     if (step.target != Target::output) step.product.c.data = memory.from(0).workspace;
     multiply(step.product, step.target, step.plan, memory.from(staged_bytes));
-    for (int i = 0; i < step.handover_count; ++i) {
-      step.handovers[i].sums.data = memory.from(0).workspace;
-      hand_over(step.handovers[i]);
+    for (int i = 0; i < step.writeback_count; ++i) {
+      step.writebacks[i].sums.data = memory.from(0).workspace;
+      write_back(step.writebacks[i]);
     }
   });
 } catch (const std::bad_alloc&) {
@@ -151,7 +149,7 @@ void run_tuned(const Space& space, const Call& call, Scalar alpha, Scalar beta,
                                         : make_problem(product, Scalar{1}, kept),
                plan, memory);
       },
-      [&](const Handover& job) { launch(space, job, alpha, beta); });
+      [&](const Writeback& job) { launch(space, job, alpha, beta); });
 }
 
 template <class Space>
@@ -160,25 +158,28 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
   run(
       space, call, reads_inputs, reads_output, options,
       [&](const Lowered& product, Target target, const Plan& plan, const LaunchMemory& memory) {
-        if (plan.variant == Variant::none) return;
-        const GenericJob job{product,          plan.slices,
-                             memory.workspace, static_cast<GenericWay>(plan.size),
-                             plan.teams,       plan.tile.k};
+        if (plan.variant == variants::none) return;
+        const GenericJob job{product,
+                             plan.slices,
+                             memory.workspace,
+                             std::get<GenericWay>(plan.choice),
+                             static_cast<int>(plan.teams),
+                             plan.tile.k};
         target == Target::output ? kernels.multiply(job)
                                  : kernels.stage(job, target == Target::added_to_staged);
       },
-      [&](const Handover& job) { kernels.hand_over(job); });
+      [&](const Writeback& job) { kernels.write_back(job); });
 }
 
 template <class Space>
 Explanation explain_gemm(const Space& space, const Call& call, const Options& options) {
   require_kokkos(call.name);
-  const Lowered product = oriented(call, lower(call, true).product);
+  const Lowered product = lower(call, true).product;
   const DriverScope<Space> scope(&space);
   check_reach(space, call, product.shape);
   const Device device = device_of(space);
-  return describe(product, Planning(call, options, device).plan(product, most_workspace_bytes),
-                  device);
+  return describe(product.shape,
+                  Planning(call, options, device).plan(product, most_workspace_bytes), device);
 }
 
 template <class Space>

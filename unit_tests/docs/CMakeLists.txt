@@ -1,7 +1,8 @@
 # Takes the code samples out of the manual. Those in C++ are compiled and linked here, and those in
 # CMake and make are listed in OBLONG_CMAKE_SAMPLES and OBLONG_MAKE_SAMPLES for the tests of
 # packaging.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md
+     ${PROJECT_SOURCE_DIR}/docs/families/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(includes "")
 set(functions "")

@@ -78,6 +78,13 @@ TEST_F(Log, EachRunAppendsAndNoEarlierOneIsLost) {
   EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 11);
 }
 
+TEST_F(Log, OfSeveralRunsHasOneHeader) {
+  ASSERT_TRUE(run("export OBLONG_LOG=log.csv; app 2 && app 3"));
+  const std::string text = read("log.csv");
+  EXPECT_EQ(text.rfind("type,layout"), 0U);
+  for (const int calls : {2, 3}) EXPECT_TRUE(holds(text, row(calls)));
+}
+
 TEST_F(Log, ThatDoesNotFitLeavesTheOlderOneAsItWas) {
   // The limit is at most 1024 bytes, so the write stops part of the way.
   const std::string older(500, '#');

@@ -4,7 +4,7 @@ if(NOT OBLONG_HAS_MPI)
 endif()
 
 add_executable(oblong_mpi_tests mpi_test.cpp ranks.cpp)
-target_include_directories(oblong_mpi_tests PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oblong_mpi_tests PRIVATE .. ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_mpi_tests PRIVATE oblong_test_matrix oblong::mpi)
 
 foreach(ranks 1 2 3 5)

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "plan/limits.hpp"
+#include "plan/device.hpp"
 
 namespace oblong::test {
 
@@ -22,6 +22,10 @@ struct Card {
     return {1024, team_kib * 1024, threads, scratch_kib * 1024, teams};
   }
 };
+
+constexpr detail::Capabilities without_fp64(detail::Capabilities all) {
+  return all.without(detail::capability::fp64_mma | detail::capability::wide_fp64_mma);
+}
 
 inline constexpr std::array cards{
     Card{"V100", "Tesla V100-SXM2-32GB", 70, 80, 96, 2048, 32},

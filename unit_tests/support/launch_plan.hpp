@@ -1,7 +1,7 @@
 // Runs one chosen plan, with the memory that it asks for.
 #pragma once
 
-#include "runtime/host_teams.hpp"
+#include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/pooled_buffer.hpp"
 

@@ -2,9 +2,8 @@
 
 #include <cmath>
 #include <oblong/oblong.hpp>
+#include <set>
 
-#include "plan/describe.hpp"
-#include "plan/simd_plans.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
 #include "support/launch_plan.hpp"
@@ -13,43 +12,81 @@
 namespace oblong::test {
 namespace {
 
-using detail::Engine;
 using detail::Plan;
-using detail::Variant;
+namespace capability = detail::capability;
+namespace variants = detail::variants;
 
-using detail::Hardware;
-
-// Hopper runs Ampere's BF16 kernels too, if it is planned as that.
-Hardware hardware_for(Engine engine) {
-  const Hardware own = detail::device_of(Device()).hardware;
-  return engine == Engine::hmma ? std::min(own, Hardware::ampere_bf16) : own;
-}
-
-bool can_run(Engine engine) {
-  const Hardware hardware = hardware_for(engine);
-  if (engine == Engine::dmma) return takes_dmma(hardware);
-  return engine == Engine::wgmma ? takes_wgmma(hardware)
-                                 : engine != Engine::hmma || takes_bf16(hardware);
-}
-
-bool has_kernel(Engine engine, Variant variant) {
-  if (variant == Variant::vectors) return engine == Engine::gpu_fma;
-  if (variant == Variant::small_batch)
-    return engine == Engine::gpu_fma || engine == Engine::host_fma;
-  return !splits_into_bf16(engine) ||
-         (variant != Variant::inner_product && variant != Variant::update);
-}
-
-std::vector<Plan> plans_in_vectors(const Route& route, const detail::Shape& shape) {
-  std::vector<Plan> plans;
-  detail::Device device = detail::device_of(Host());
-  device.simd = route.simd;
-  for (const int threads : {1, 37}) {
-    device.threads = threads;
-    for (const Plan& plan : detail::simd_plans({shape, route.scalar}, device, true))
-      plans.push_back(plan);
+// Of any variant.
+std::vector<Plan> candidates(const Route& route, const detail::Shape& shape,
+                             const detail::Device& device) {
+  const bool alone = device.multiprocessors == 1;
+  detail::Request request{shape, route.scalar, route.needs.has_any(capability::tensor_cores)};
+  request.c_aligned = !alone;
+  if (route.needs_batch) {
+    // Such plans serve any batch and any strides, but are listed only where they could win.
+    request.shape.batch = 1000;
+    request.b_along_batch = request.c_along_batch = alone;
+    request.a_along_batch = alone || std::min(shape.m, shape.n) > 64;
   }
-  return plans;
+  return detail::all_plans(request, device, route.kernel);
+}
+
+// Of the ways to split k, the last has the most slices. Of updates, it has the most panels.
+bool replaces(const Plan& later, const Plan& earlier) {
+  const auto kernel = [](const Plan& x) {
+    return std::tuple(x.tile.m, x.tile.n, x.tile.k, x.transposed, x.resources.threads,
+                      x.resources.teams);
+  };
+  return kernel(later) == kernel(earlier) &&
+         (later.slices != earlier.slices || later.teams != earlier.teams);
+}
+
+// Finds the variants that the kernel offers, by asking it about a few products on a device that has
+// what it needs. Kernels that take no general product, as scale and SYRK, get no route.
+void add_routes(std::vector<Route>& routes, Route route) {
+  const detail::Device device{"", (route.on_host ? capability::cpu : capability::gpu) | route.needs,
+                              64, detail::Simd::baseline};
+  const auto offered = [&](Index k) { return candidates(route, {70, 60, k, 1}, device); };
+  if (device.capabilities.has(capability::cpu | capability::gpu)) return;
+  route.needs_batch = offered(13).empty();
+  route.short_k = offered(Index{1} << 20).empty();
+  if (route.needs.has(capability::cpu)) {
+    for (const auto simd : {detail::Simd::baseline, detail::Simd::avx2, detail::Simd::avx512}) {
+      route.simd = simd;
+      routes.push_back(route);
+    }
+    return;
+  }
+  std::set<std::string_view> found;
+  for (const Index k : {13, 5000}) {
+    for (const Plan& plan : offered(k)) {
+      route.variant = plan.variant;
+      if (found.insert(plan.variant.name()).second) routes.push_back(route);
+    }
+  }
+}
+
+std::vector<Route> routes_of_registry() {
+  std::vector<Route> routes;
+  detail::for_each_kernel([&](auto spec) {
+    for (const bool on_host : {true, false}) {
+      if (!on_host && detail::is_host<Device>) continue;
+      for (const ScalarKind scalar : all_scalars) {
+        if (detail::is_compiled(scalar) && spec.takes(scalar))
+          add_routes(routes, {spec.name, spec.needs, spec.superseded_by, scalar, on_host});
+      }
+    }
+  });
+  return routes;
+}
+
+// Hopper runs Ampere's BF16 kernels too, if it is planned without wgmma.
+detail::Device device_for(const Route& route) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the same only in a build without a GPU
+  detail::Device device = route.on_host ? detail::device_of(Host()) : detail::device_of(Device());
+  device.capabilities = device.capabilities.without(route.superseded_by);
+  device.simd = route.simd;
+  return device;
 }
 
 template <class Scalar, class Space>
@@ -70,11 +107,11 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
     operand.batch_stride = batch == 1 ? 0 : x.rows / batch * x.row_stride;
   };
   lowered.shape.batch = batch;
-  complete(lowered.a, lowered.transposed ? b : a);
-  complete(lowered.b, lowered.transposed ? a : b);
+  complete(lowered.a, a);
+  complete(lowered.b, b);
   complete(lowered.c, c);
-  lowered.a.conjugate = (lowered.transposed ? b : a).conjugate;
-  lowered.b.conjugate = (lowered.transposed ? a : b).conjugate;
+  lowered.a.conjugate = a.conjugate;
+  lowered.b.conjugate = b.conjugate;
 
   launch_plan(Space(),
               detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
@@ -82,42 +119,10 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
   C.copy_back(c);
 }
 
-template <class Scalar, class Space>
-void gram_on(char mode, Value alpha, const Matrix& a, Value beta, Matrix& c,
-             const Options& options) {
-  using Cells = Copy<Scalar, Space>;
-  const Cells A(a, Cells::input);
-  Cells C(c, Cells::output);
-  gram(&mode, from_value<Scalar>(alpha), A.stored(a, mode), from_value<Scalar>(beta),
-       C.stored(c, 'N'), options);
-  C.copy_back(c);
-}
-
-template <class Scalar, class Space>
-void in_place_on(char mode, Value alpha, Matrix& v, const Matrix& q, const Options& options) {
-  using Cells = Copy<Scalar, Space>;
-  Cells V(v, Cells::output);
-  const Cells Q(q, Cells::input);
-  multiply_in_place(&mode, from_value<Scalar>(alpha), V.stored(v, 'N'), Q.stored(q, mode), options);
-  V.copy_back(v);
-}
-
-template <class Scalar, class Space>
-void call(const std::string& modes, Value alpha, const Matrix& a, const Matrix& b, Value beta,
-          Matrix& c, const Options& options) {
-  using Cells = Copy<Scalar, Space>;
-  const Cells A(a, Cells::input);
-  const Cells B(b, Cells::input);
-  Cells C(c, Cells::output);
-  gemm(modes.data(), modes.data() + 1, from_value<Scalar>(alpha), A.stored(a, modes[0]),
-       B.stored(b, modes[1]), from_value<Scalar>(beta), C.stored(c, 'N'), options);
-  C.copy_back(c);
-}
-
 }  // namespace
 
 void EachRoute::SetUp() {
-  if (!can_run(GetParam().engine))
+  if (!device_for(GetParam()).capabilities.has(GetParam().needs))
     GTEST_SKIP() << "this GPU, or this build, has no path on these tensor cores";
   if (GetParam().simd > detail::widest_simd())
     GTEST_SKIP() << "this processor, or this build, has no such vectors";
@@ -125,30 +130,16 @@ void EachRoute::SetUp() {
 
 std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
   const Route& route = GetParam();
-  if (route.engine == Engine::simd) return plans_in_vectors(route, shape);
-  detail::Device device =
-      // NOLINTNEXTLINE(bugprone-branch-clone): the same only in a build without a GPU
-      route.engine == Engine::host_fma ? detail::device_of(Host()) : detail::device_of(Device());
-  if (route.engine == Engine::hmma) device.hardware = hardware_for(route.engine);
+  const bool vectors = route.simd != detail::Simd::none;
   std::vector<Plan> plans;
-  for (const int multiprocessors : {device.multiprocessors, 1}) {
-    device.multiprocessors = multiprocessors;
+  for (const bool second : {false, true}) {
+    detail::Device device = device_for(route);
+    if (vectors) device.threads = second ? 37 : 1;
+    if (!vectors && second) device.multiprocessors = 1;
     const std::size_t earlier = plans.size();
-    detail::Request request{shape, route.scalar, uses_tensor_cores(route.engine)};
-    request.c_aligned = multiprocessors > 1;
-    if (route.variant == Variant::small_batch) {
-      // Its plans serve any batch and any strides, but are listed only where they could win.
-      request.shape.batch = 1000;
-      request.b_along_batch = request.c_along_batch = multiprocessors == 1;
-      request.a_along_batch = multiprocessors == 1 || std::min(shape.m, shape.n) > 64;
-    }
-    for (const Plan& plan : detail::all_plans(request, device)) {
-      if (plan.engine != route.engine || plan.variant != route.variant) continue;
-      // Of the ways to split k, keep the one with the most slices. Of updates, that of most strips.
-      if (plans.size() > earlier && plans.back().size == plan.size &&
-          plans.back().swapped == plan.swapped && plans.back().tile.n == plan.tile.n &&
-          (route.variant != Variant::vectors || plans.back().crew == plan.crew))
-        plans.pop_back();
+    for (const Plan& plan : candidates(route, shape, device)) {
+      if (!vectors && plan.variant != route.variant) continue;
+      if (!vectors && plans.size() > earlier && replaces(plan, plans.back())) plans.pop_back();
       plans.push_back(plan);
     }
   }
@@ -165,8 +156,8 @@ std::vector<Index> EachRoute::depths() {
 }
 
 std::vector<Index> EachRoute::typical_depths() {
-  if (!has_short_k(GetParam())) return {141};
-  if (GetParam().variant == Variant::update) return {13, 5, 27, 57};
+  if (!GetParam().short_k) return {141};
+  if (GetParam().variant == variants::update) return {13, 5, 27, 57};
   std::vector<Index> depths;
   for (const Index k : {13, 41, 57, 90}) {
     if (takes(k)) depths.push_back(k);
@@ -178,7 +169,7 @@ Matrix EachRoute::multiply(Value alpha, const Matrix& a, const Matrix& b, Value 
                            Index batch) {
   const std::vector<Plan> choices = plans({a.rows / batch, b.cols, a.cols, batch});
   if (choices.empty()) throw std::logic_error("the route does not take this product");
-  return multiply_by(choices[turn++ % choices.size()], alpha, a, b, beta, std::move(c), batch);
+  return multiply_by(choices[next_plan++ % choices.size()], alpha, a, b, beta, std::move(c), batch);
 }
 
 Matrix EachRoute::multiply_by(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b,
@@ -186,8 +177,8 @@ Matrix EachRoute::multiply_by(const Plan& plan, Value alpha, const Matrix& a, co
   with_scalar(scalar(), [&](auto zero) {
     using Scalar = decltype(zero);
     if constexpr (detail::is_compiled(detail::kind_of<Scalar>)) {
-      const bool on_host = plan.engine == Engine::host_fma || plan.engine == Engine::simd;
-      (on_host ? run<Scalar, Host> : run<Scalar, Device>)(plan, alpha, a, b, beta, c, batch);
+      (GetParam().on_host ? run<Scalar, Host> : run<Scalar, Device>)(plan, alpha, a, b, beta, c,
+                                                                     batch);
     }
   });
   return c;
@@ -201,78 +192,34 @@ testing::AssertionResult EachRoute::is_plain(Value alpha, const Matrix& a, const
                                              Value beta, const Matrix& c) {
   testing::AssertionResult result =
       same(multiply(alpha, a, b, beta, c), plain_product(alpha, a, b, beta, c, scalar()));
-  return result << ", in " << c.rows << " x " << c.cols << " x " << a.cols << " at turn "
-                << turn - 1;
+  return result << ", in " << c.rows << " x " << c.cols << " x " << a.cols << " with plan "
+                << next_plan - 1;
 }
 
 int host_threads() { return detail::device_of(Host()).threads; }
 
-bool has_short_k(const Route& route) {
-  return route.variant == Variant::small_k || route.variant == Variant::update ||
-         route.variant == Variant::small_batch;
+bool splits_into_bf16(const Route& route) {
+  return route.needs.has_any(capability::bf16_mma | capability::wgmma);
 }
 
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted) {
+  static const std::vector<Route> all = routes_of_registry();
   std::vector<Route> routes;
-  for (const Engine engine :
-       {Engine::host_fma, Engine::gpu_fma, Engine::wgmma, Engine::dmma, Engine::hmma}) {
-    if (engine != Engine::host_fma && detail::is_host<Device>) continue;
-    for (const ScalarKind scalar : all_scalars) {
-      if (!detail::is_compiled(scalar) || (splits_into_bf16(engine) && !is_single_kind(scalar)))
-        continue;
-      for (const Variant variant :
-           {Variant::blocked, Variant::large_k, Variant::small_k, Variant::inner_product,
-            Variant::update, Variant::vectors, Variant::small_batch}) {
-        if (!has_kernel(engine, variant)) continue;
-        if (!wanted || wanted({engine, variant, scalar}))
-          routes.push_back({engine, variant, scalar});
-      }
-    }
-  }
-  for (const auto simd : {detail::Simd::baseline, detail::Simd::avx2, detail::Simd::avx512}) {
-    for (const ScalarKind scalar : all_scalars) {
-      const Route route{Engine::simd, Variant::blocked, scalar, simd};
-      if (detail::is_compiled(scalar) && (!wanted || wanted(route))) routes.push_back(route);
-    }
-  }
+  std::copy_if(all.begin(), all.end(), std::back_inserter(routes),
+               [&](const Route& route) { return !wanted || wanted(route); });
   return routes;
 }
 
 std::string route_name(const testing::TestParamInfo<Route>& info) {
-  const std::array<std::string, 4> vectors{"", "cpu_baseline_", "cpu_avx2_", "cpu_avx512_"};
-  if (info.param.engine == Engine::simd)
-    return vectors.at(static_cast<int>(info.param.simd)) + name_of(info.param.scalar);
-  const std::array<std::string, 5> engines{"host_", "gpu_fma_", "gpu_wgmma_", "gpu_dmma_",
-                                           "gpu_hmma_"};
-  return engines.at(static_cast<int>(info.param.engine)) + detail::name_of(info.param.variant) +
-         "_" + name_of(info.param.scalar);
-}
-
-Matrix call_gram(ScalarKind scalar, bool on_host, char mode, Value alpha, const Matrix& a,
-                 Value beta, Matrix c, const Options& options) {
-  with_scalar(scalar, [&](auto zero) {
-    using Scalar = decltype(zero);
-    (on_host ? gram_on<Scalar, Host> : gram_on<Scalar, Device>)(mode, alpha, a, beta, c, options);
-  });
-  return c;
-}
-
-Matrix call_in_place(ScalarKind scalar, bool on_host, char mode, Value alpha, Matrix v,
-                     const Matrix& q, const Options& options) {
-  with_scalar(scalar, [&](auto zero) {
-    using Scalar = decltype(zero);
-    (on_host ? in_place_on<Scalar, Host> : in_place_on<Scalar, Device>)(mode, alpha, v, q, options);
-  });
-  return v;
-}
-
-Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,
-                 const Matrix& a, const Matrix& b, Value beta, Matrix c, const Options& options) {
-  with_scalar(scalar, [&](auto zero) {
-    using Scalar = decltype(zero);
-    (on_host ? call<Scalar, Host> : call<Scalar, Device>)(modes, alpha, a, b, beta, c, options);
-  });
-  return c;
+  const Route& route = info.param;
+  std::array<std::string, 4> places{route.on_host ? "host_" : "gpu_", "cpu_baseline_", "cpu_avx2_",
+                                    "cpu_avx512_"};
+  std::string name = places.at(static_cast<int>(route.simd)).append(route.kernel);
+  std::replace(name.begin(), name.end(), '/', '_');
+  const std::string variant = route.variant.name();
+  if (route.variant != variants::none && name.find(variant) == std::string::npos)
+    name += "_" + variant;
+  return name + "_" + name_of(route.scalar);
 }
 
 }  // namespace oblong::test

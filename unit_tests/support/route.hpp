@@ -13,19 +13,24 @@
 
 namespace oblong::test {
 
+/// One variant of one kernel of the registry.
 struct Route {
-  detail::Engine engine;
-  detail::Variant variant;
+  std::string_view kernel;
+  detail::Capabilities needs, superseded_by;
   ScalarKind scalar;
+  bool on_host;
   /// A route on a CPU's vectors takes all their variants, which share their main loops.
   detail::Simd simd = detail::Simd::none;
+  detail::Variant variant = detail::variants::none;
+  /// Whether the kernel is listed only for batches, and whether only up to some depth.
+  bool needs_batch = false, short_k = false;
 };
 
-/// Runs each test once for every variant and scalar on every kind of hardware that this build has.
+/// Runs each test once for every route that this build has.
 ///
 /// A route has several plans: each tile size, either way round, and for a device with a single
-/// multiprocessor, where teams take many tiles each even of a small C, and panels have seams. Its
-/// products take turns among them.
+/// multiprocessor, where teams take many tiles each even of a small C, and panels have halos. Its
+/// products take them round-robin.
 class EachRoute : public testing::TestWithParam<Route> {
  protected:
   void SetUp() override;
@@ -51,24 +56,12 @@ class EachRoute : public testing::TestWithParam<Route> {
                                     const Matrix& c);
 
   /// Which plan the next product takes.
-  std::size_t turn = 0;
+  std::size_t next_plan = 0;
 };
 
 int host_threads();
-bool has_short_k(const Route& route);
+bool splits_into_bf16(const Route& route);
 std::vector<Route> all_routes(const std::function<bool(const Route&)>& wanted = nullptr);
 std::string route_name(const testing::TestParamInfo<Route>& info);
-
-/// Returns alpha A B + beta C from oblong::gemm. With a mode of T or C, the input's transpose is
-/// passed, so C multiplies by its conjugate.
-Matrix call_gemm(ScalarKind scalar, bool on_host, const std::string& modes, Value alpha,
-                 const Matrix& a, const Matrix& b, Value beta, Matrix c,
-                 const Options& options = {});
-/// Likewise from oblong::gram, where `a` is the product's first factor.
-Matrix call_gram(ScalarKind scalar, bool on_host, char mode, Value alpha, const Matrix& a,
-                 Value beta, Matrix c, const Options& options = {});
-/// Returns V after oblong::multiply_in_place, where `q` is op(Q).
-Matrix call_in_place(ScalarKind scalar, bool on_host, char mode, Value alpha, Matrix v,
-                     const Matrix& q, const Options& options = {});
 
 }  // namespace oblong::test

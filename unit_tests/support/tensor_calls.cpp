@@ -112,11 +112,11 @@ std::vector<Tensor> run_small_batch_plans(const Setting& setting, Value alpha, c
             detail::Call call = detail::make_tensor_call<Space>(
                 "test", "N", "N", views[0], views[1], views[2], {"A", "B", "C"});
             call.operation = detail::Operation::batched;
-            const detail::Lowered product = oriented(call, lower(call, true).product);
+            const detail::Lowered product = lower(call, true).product;
             std::size_t number = 0;
             for (const detail::Plan& plan : all_plans(make_request(product, setting.scalar, true),
                                                       detail::device_of(Space()))) {
-              if (plan.variant != detail::Variant::small_batch || number++ != results.size())
+              if (plan.variant != detail::BatchedSpec::variant || number++ != results.size())
                 continue;
               launch_plan(
                   Space(),

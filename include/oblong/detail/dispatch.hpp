@@ -4,8 +4,8 @@
 #include <oblong/detail/generic.hpp>
 #include <oblong/detail/generic_dots.hpp>
 #include <oblong/detail/generic_tiles.hpp>
-#include <oblong/detail/handover.hpp>
 #include <oblong/detail/views.hpp>
+#include <oblong/detail/writeback.hpp>
 #include <oblong/options.hpp>
 
 namespace oblong::detail {
@@ -20,9 +20,9 @@ class GenericKernels {
  public:
   /// Into C, with alpha and beta.
   virtual void multiply(const GenericJob& job) const = 0;
-  /// Into workspace, or onto the sums there, for `hand_over` to finish.
+  /// Into workspace, or onto the sums there, for `write_back` to finish.
   virtual void stage(const GenericJob& job, bool adds) const = 0;
-  virtual void hand_over(const Handover& job) const = 0;
+  virtual void write_back(const Writeback& job) const = 0;
 
  protected:
   ~GenericKernels() = default;
@@ -46,15 +46,15 @@ class GenericKernelsFor final : public GenericKernels {
   void stage([[maybe_unused]] const GenericJob& job, [[maybe_unused]] bool adds) const override {
     if constexpr (Staged) launch<Sum>(job, Sum(1), Sum(adds ? 1 : 0));
   }
-  void hand_over([[maybe_unused]] const Handover& job) const override {
-    if constexpr (Staged) detail::hand_over<C>(space_, job, alpha_, beta_);
+  void write_back([[maybe_unused]] const Writeback& job) const override {
+    if constexpr (Staged) detail::write_back<C>(space_, job, alpha_, beta_);
   }
 
  private:
   template <class Result>
   void launch(const GenericJob& job, Sum alpha, Sum beta) const {
     using Kernel = Generic<Sum, A, B, Result>;
-    const Kernel kernel{job, alpha, beta, !is_host<Space>};
+    const Kernel kernel{job, {alpha, beta}, !is_host<Space>};
     const Shape& shape = job.product.shape;
     const Index outputs = kernel.outputs();
     if (job.way == GenericWay::squares) {

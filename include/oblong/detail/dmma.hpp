@@ -26,7 +26,7 @@ __device__ __forceinline__ void half_dmma(double* d, double a0, double a1, doubl
 #endif
 }
 
-/// The same for slots t and t + 4 of eight.
+/// The same for slots t and t + 4 of eight. The deeper m16n8k16 gains nothing.
 __device__ __forceinline__ void dmma(double* d, const double (&a)[4], double b0, double b1) {
 #if __CUDA_ARCH__ >= 900
   asm volatile(

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <oblong/detail/launch.hpp>
+#include <oblong/detail/linear_combination.hpp>
 #include <oblong/detail/problem.hpp>
 #include <oblong/detail/scalars.hpp>
 
@@ -14,12 +15,12 @@ struct GenericJob {
   int slices;
   void* workspace;
   GenericWay way;
-  /// Of the ways that take teams, for each product. `turns` threads share a dot product.
-  int teams, turns;
+  /// Of the ways that take teams, for each product. `k_partitions` threads share a dot product.
+  int teams, k_partitions;
 };
 
 template <class Sum, class Member>
-KOKKOS_FORCEINLINE_FUNCTION Sum* scratch_cells(const Member& team, int cells) {
+KOKKOS_FORCEINLINE_FUNCTION Sum* shared_cells(const Member& team, int cells) {
   return static_cast<Sum*>(team.team_shmem().get_shmem_aligned(cells * sizeof(Sum), alignof(Sum)));
 }
 
@@ -28,20 +29,20 @@ struct SumArray {
   Sum at[Count] = {};
 };
 
-/// Calls `add(sums, i)` for i from `first` to before `end`, in runs of runs of 128, which keeps
-/// long sums accurate.
-template <class Sum, int Count, Index Run = Index{128} * 128, class Add>
-KOKKOS_FORCEINLINE_FUNCTION SumArray<Sum, Count> sum_in_runs(Index first, Index end,
-                                                             const Add& add) {
+/// Calls `add(sums, i)` for i from `first` to before `end`, in chunks of 128 and chunks of 128 of
+/// those, which keeps long sums accurate.
+template <class Sum, int Count, Index Chunk = Index{128} * 128, class Add>
+KOKKOS_FORCEINLINE_FUNCTION SumArray<Sum, Count> sum_in_chunks(Index first, Index end,
+                                                               const Add& add) {
   SumArray<Sum, Count> total;
   OBLONG_NO_UNROLL
-  for (; first < end; first += Run) {
-    if constexpr (Run == 1) {
+  for (; first < end; first += Chunk) {
+    if constexpr (Chunk == 1) {
       add(total, first);
     } else {
-      const auto run =
-          sum_in_runs<Sum, Count, Run / 128>(first, first + Run < end ? first + Run : end, add);
-      for (int i = 0; i < Count; ++i) total.at[i] += run.at[i];
+      const auto partial = sum_in_chunks<Sum, Count, Chunk / 128>(
+          first, first + Chunk < end ? first + Chunk : end, add);
+      for (int i = 0; i < Count; ++i) total.at[i] += partial.at[i];
     }
   }
   return total;
@@ -49,8 +50,8 @@ KOKKOS_FORCEINLINE_FUNCTION SumArray<Sum, Count> sum_in_runs(Index first, Index 
 
 template <class Sum, class Element>
 KOKKOS_FORCEINLINE_FUNCTION Sum load_as(const Input<void>& input, Index line, Index p,
-                                        Index run = 0) {
-  const auto* data = static_cast<const Element*>(input.data) + run * input.batch_stride;
+                                        Index segment = 0) {
+  const auto* data = static_cast<const Element*>(input.data) + segment * input.batch_stride;
   return conjugate_if(input.conjugate,
                       convert<Sum>(data[line * input.line_stride + p * input.k_stride]));
 }
@@ -59,7 +60,7 @@ template <class Sum, class A, class B, class C>
 struct Generic {
   static constexpr int side = generic_side;
   GenericJob job;
-  Sum alpha, beta;
+  LinearCombination<Sum> epilogue;
   /// Whether a work item's lines lie far apart, so that a GPU's threads load neighbours.
   bool interleaved;
 
@@ -97,16 +98,16 @@ struct Generic {
     }
 
     const auto add = [&, m = m, n = n, k = k](SumArray<Sum, side * side>& sums, Index p) {
-      const Index run = job.product.adds_batch ? p / k : 0;
+      const Index segment = job.product.adds_batch ? p / k : 0;
       Sum x[side];
       Sum y[side];
       for (int i = 0; i < side; ++i) {
-        x[i] = load_line<A>(job.product.a, rows[i], m, p - run * k, run);
-        y[i] = load_line<B>(job.product.b, cols[i], n, p - run * k, run);
+        x[i] = load_line<A>(job.product.a, rows[i], m, p - segment * k, segment);
+        y[i] = load_line<B>(job.product.b, cols[i], n, p - segment * k, segment);
       }
       for (int i = 0; i < side * side; ++i) multiply_add(sums.at[i], x[i / side], y[i % side]);
     };
-    const auto sums = sum_in_runs<Sum, side * side>(first_k(slice), first_k(slice + 1), add);
+    const auto sums = sum_in_chunks<Sum, side * side>(first_k(slice), first_k(slice + 1), add);
 
     for (int i = 0; i < side * side; ++i) {
       const Index row = rows[i / side];
@@ -141,7 +142,7 @@ struct Generic {
       for (int i = 1; i < batch; ++i) values[0] += values[i];
       sums.at[0] += values[0];
     };
-    const auto sum = sum_in_runs<Sum, 1>(0, (job.slices - 1) / batch + 1, add);
+    const auto sum = sum_in_chunks<Sum, 1>(0, (job.slices - 1) / batch + 1, add);
     finish(element / shape.n, element % shape.n, sum.at[0]);
   }
 
@@ -150,11 +151,11 @@ struct Generic {
   /// FE_INVALID.
   template <class Element>
   KOKKOS_FORCEINLINE_FUNCTION static Sum load_line(const Input<void>& input, Index line,
-                                                   Index lines, Index p, Index run) {
+                                                   Index lines, Index p, Index segment) {
 #ifdef OBLONG_COMPILING_FOR_GPU
-    return line < lines ? load_as<Sum, Element>(input, line, p, run) : Sum{};
+    return line < lines ? load_as<Sum, Element>(input, line, p, segment) : Sum{};
 #else
-    return load_as<Sum, Element>(input, lesser(line, lines - 1), p, run);
+    return load_as<Sum, Element>(input, lesser(line, lines - 1), p, segment);
 #endif
   }
 
@@ -168,8 +169,7 @@ struct Generic {
 
   KOKKOS_FUNCTION void finish(Index row, Index col, const Sum& sum) const {
     const Output<void>& c = job.product.c;
-    finish_element(static_cast<C*>(c.data)[row * c.row_stride + col * c.col_stride], alpha, sum,
-                   beta);
+    epilogue.store(static_cast<C*>(c.data)[row * c.row_stride + col * c.col_stride], sum);
   }
 };
 
@@ -210,7 +210,7 @@ void launch_generic_teams(const char* label, const Space& space, Index teams,
                           const Kernel& kernel) {
   Kokkos::TeamPolicy<Space, BoundsFor<Space, generic_threads, Team::teams_per_multiprocessor>>
       policy(space, static_cast<int>(teams), generic_threads);
-  constexpr int bytes = (Team::cells + 1) * sizeof(Team::kernel.alpha);
+  constexpr int bytes = (Team::cells + 1) * sizeof(Team::kernel.epilogue.alpha);
   Kokkos::parallel_for(label, policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);
 }
 

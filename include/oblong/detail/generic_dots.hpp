@@ -1,5 +1,5 @@
 // The generic kernel for a GPU and a C that is a line or two, or tiny. Nothing is read often enough
-// to be worth staging, so each element is a dot product, at which some threads take turns.
+// to be worth staging, so each element is a dot product, whose k is partitioned among some threads.
 #pragma once
 
 #include <oblong/detail/generic.hpp>
@@ -18,16 +18,16 @@ struct GenericDots {
     const Lowered& product = kernel.job.product;
     const Index m = product.shape.m;
     const Index n = product.shape.n;
-    const int turns = kernel.job.turns;
-    const int elements = generic_threads / turns;
+    const int k_partitions = kernel.job.k_partitions;
+    const int elements = generic_threads / k_partitions;
     const int groups = kernel.job.teams / kernel.job.slices;
     const int slice = number / groups;
     // Neighbouring threads take neighbours in the longer operand.
     const bool along_k = (m >= n ? product.a : product.b).k_stride == 1;
     const int rank = team.team_rank();
-    const int turn = along_k ? rank % turns : rank / elements;
+    const int partition = along_k ? rank % k_partitions : rank / elements;
     const Index element =
-        Index{number % groups} * elements + (along_k ? rank / turns : rank % elements);
+        Index{number % groups} * elements + (along_k ? rank / k_partitions : rank % elements);
     const bool inside = element < m * n;
     const Index longer = m >= n ? m : n;
     const Index line = element < longer ? 0 : element / longer;
@@ -36,17 +36,17 @@ struct GenericDots {
 
     // A batch's loads come before its additions, so that their latencies overlap.
     constexpr int batch = 8;
-    const Index first = kernel.first_k(slice) + turn;
+    const Index first = kernel.first_k(slice) + partition;
     const Index end = inside ? kernel.first_k(slice + 1) : 0;
-    const Index step = Index{batch} * turns;
+    const Index step = Index{batch} * k_partitions;
     Total<Sum> total{};
     for (Index p = first; p < end; p += step) {
       Sum x[batch];
       Sum y[batch];
       for (int i = 0; i < batch; ++i) {
-        const bool wanted = Index{i} * turns < end - p;
-        x[i] = wanted ? load_as<Sum, A>(product.a, row, p + Index{i} * turns) : Sum{};
-        y[i] = wanted ? load_as<Sum, B>(product.b, col, p + Index{i} * turns) : Sum{};
+        const bool wanted = Index{i} * k_partitions < end - p;
+        x[i] = wanted ? load_as<Sum, A>(product.a, row, p + Index{i} * k_partitions) : Sum{};
+        y[i] = wanted ? load_as<Sum, B>(product.b, col, p + Index{i} * k_partitions) : Sum{};
       }
       Sum sum{};
       for (int i = 0; i < batch; ++i) multiply_add(sum, x[i], y[i]);
@@ -54,13 +54,13 @@ struct GenericDots {
     }
     Sum sum = convert<Sum>(total);
 
-    Sum* sums = scratch_cells<Sum>(team, cells);
-    for (int half = turns / 2; half > 0; half /= 2) {
-      if (turn >= half && turn < 2 * half) sums[rank] = sum;
+    Sum* sums = shared_cells<Sum>(team, cells);
+    for (int half = k_partitions / 2; half > 0; half /= 2) {
+      if (partition >= half && partition < 2 * half) sums[rank] = sum;
       team.team_barrier();
-      if (turn < half) sum += sums[rank + half * (along_k ? 1 : elements)];
+      if (partition < half) sum += sums[rank + half * (along_k ? 1 : elements)];
     }
-    if (inside && turn == 0) kernel.store(slice, row, col, sum);
+    if (inside && partition == 0) kernel.store(slice, row, col, sum);
   }
 };
 

@@ -1,5 +1,5 @@
 // The generic kernel for a GPU and a long k: a team takes a tile of C, and moves A and B through
-// scratch. On a small tile, the threads left over take turns along k.
+// shared memory. On a small tile, k is partitioned so that the threads left over have work.
 #pragma once
 
 #include <oblong/detail/generic.hpp>
@@ -15,8 +15,8 @@ struct GenericTiles {
 
   Generic<Sum, A, B, C> kernel;
 
-  /// Some lines of an operand, in scratch line after line.
-  struct Slab {
+  /// Some lines of an operand, in shared memory line after line.
+  struct SharedTile {
     Sum* cells;
     Index first_line;
     int lines, pitch;
@@ -26,7 +26,7 @@ struct GenericTiles {
     template <class Element>
     KOKKOS_FUNCTION void load(const Input<void>& input, Index first_k, int depth, int rank) const {
       const bool along_k = input.k_stride < input.line_stride;
-      const auto run = static_cast<unsigned>(along_k ? depth : lines);
+      const auto segment = static_cast<unsigned>(along_k ? depth : lines);
       const auto count = static_cast<unsigned>(lines * depth);
       // A batch's loads come before its stores, so that their latencies overlap.
       constexpr int batch = 4;
@@ -35,8 +35,8 @@ struct GenericTiles {
         unsigned places[batch];
         for (int i = 0; i < batch; ++i) {
           const unsigned at = first + i * threads < count ? first + i * threads : first;
-          const unsigned line = along_k ? at / run : at % run;
-          const unsigned k = along_k ? at % run : at / run;
+          const unsigned line = along_k ? at / segment : at % segment;
+          const unsigned k = along_k ? at % segment : at / segment;
           values[i] = load_as<Sum, Element>(input, first_line + line, first_k + k);
           places[i] = line * pitch + k;
         }
@@ -63,13 +63,13 @@ struct GenericTiles {
     const int cols = n - col < generic_tile ? static_cast<int>(n - col) : generic_tile;
     const int depth = (cells / (rows + cols) - 1) / 8 * 8;
 
-    Sum* scratch = scratch_cells<Sum>(team, cells);
-    const Slab a{scratch, row, rows, depth + 1};
-    const Slab b{scratch + rows * a.pitch, col, cols, a.pitch};
+    Sum* smem = shared_cells<Sum>(team, cells);
+    const SharedTile a{smem, row, rows, depth + 1};
+    const SharedTile b{smem + rows * a.pitch, col, cols, a.pitch};
     const int rank = team.team_rank();
     const int squares = a.squares * b.squares;
-    const int turns = threads / squares;
-    const int turn = rank / squares;
+    const int k_partitions = threads / squares;
+    const int partition = rank / squares;
     const int square_down = rank % a.squares;
     const int square_across = rank % squares / a.squares;
 
@@ -81,7 +81,7 @@ struct GenericTiles {
       b.template load<B>(product.b, first, here, rank);
       team.team_barrier();
       Sum sums[side * side] = {};
-      for (int p = turn < turns ? turn : here; p < here; p += turns) {
+      for (int p = partition < k_partitions ? partition : here; p < here; p += k_partitions) {
         OBLONG_UNROLL
         for (int i = 0; i < side * side; ++i) {
           multiply_add(sums[i], a.line(square_down, i / side)[p],
@@ -97,14 +97,14 @@ struct GenericTiles {
     for (int i = 0; i < side * side; ++i) {
       const int down_by = square_down + i / side * a.squares;
       const int across_by = square_across + i % side * b.squares;
-      if (turns > 1) {
-        scratch[rank] = convert<Sum>(totals[i]);
+      if (k_partitions > 1) {
+        smem[rank] = convert<Sum>(totals[i]);
         team.team_barrier();
-        for (int other = 1; turn == 0 && other < turns; ++other)
-          totals[i] += convert<Total<Sum>>(scratch[rank + other * squares]);
+        for (int other = 1; partition == 0 && other < k_partitions; ++other)
+          totals[i] += convert<Total<Sum>>(smem[rank + other * squares]);
         team.team_barrier();
       }
-      if (turn == 0 && down_by < rows && across_by < cols)
+      if (partition == 0 && down_by < rows && across_by < cols)
         kernel.store(slice, row + down_by, col + across_by, convert<Sum>(totals[i]));
     }
   }

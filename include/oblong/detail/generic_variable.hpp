@@ -39,11 +39,12 @@ struct GenericVariable {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION Kernel kernel_for(const Entry& entry) const {
-    Kernel kernel{{entry.product, 1, nullptr, GenericWay::squares, 0, 0}, alpha, beta, interleaved};
+    Kernel kernel{
+        {entry.product, 1, nullptr, GenericWay::squares, 0, 0}, {alpha, beta}, interleaved};
     Index& k = kernel.job.product.shape.k;
     if (alpha == Sum{}) k = 0;
     // Without terms, even an alpha that is NaN must not reach C.
-    if (k == 0) kernel.alpha = Sum{};
+    if (k == 0) kernel.epilogue.alpha = Sum{};
     return kernel;
   }
 

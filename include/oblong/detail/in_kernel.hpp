@@ -3,6 +3,7 @@
 #pragma once
 
 #include <oblong/detail/launch.hpp>
+#include <oblong/detail/linear_combination.hpp>
 #include <oblong/detail/views.hpp>
 
 namespace oblong::detail {
@@ -14,7 +15,7 @@ struct LocalProduct {
   Input<A> a;
   Input<B> b;
   Output<C> c;
-  Sum alpha, beta;
+  LinearCombination<Sum> epilogue;
 
   /// Of the rows and columns from these on, every `row_step`-th and `col_step`-th.
   template <int Side>
@@ -28,12 +29,12 @@ struct LocalProduct {
       rows[i] = a.data + lesser(row + i * row_step, m - 1) * a.line_stride;
       cols[i] = b.data + lesser(col + i * col_step, n - 1) * b.line_stride;
     }
-    constexpr bool in_runs = !std::is_same_v<Total<Sum>, Sum>;
-    const Index run = in_runs ? 64 : k;
+    constexpr bool in_chunks = !std::is_same_v<Total<Sum>, Sum>;
+    const Index chunk = in_chunks ? 64 : k;
     Total<Sum> totals[Side * Side] = {};
-    for (Index first = 0; first < k; first += run) {
+    for (Index first = 0; first < k; first += chunk) {
       Sum sums[Side * Side] = {};
-      for (Index p = first; p < lesser(first + run, k); ++p) {
+      for (Index p = first; p < lesser(first + chunk, k); ++p) {
         Sum x[Side];
         Sum y[Side];
         OBLONG_UNROLL
@@ -47,9 +48,9 @@ struct LocalProduct {
       OBLONG_UNROLL
       for (int i = 0; i < Side * Side; ++i) {
         totals[i] =
-            in_runs ? totals[i] + convert<Total<Sum>>(sums[i]) : convert<Total<Sum>>(sums[i]);
+            in_chunks ? totals[i] + convert<Total<Sum>>(sums[i]) : convert<Total<Sum>>(sums[i]);
       }
-      if (!in_runs) break;
+      if (!in_chunks) break;
     }
     OBLONG_UNROLL
     for (int i = 0; i < Side * Side; ++i)
@@ -58,8 +59,7 @@ struct LocalProduct {
 
   /// Ignores an element beyond the edge.
   KOKKOS_FORCEINLINE_FUNCTION void finish(Index row, Index col, const Sum& sum) const {
-    if (row < m && col < n)
-      finish_element(c.data[row * c.row_stride + col * c.col_stride], alpha, sum, beta);
+    if (row < m && col < n) epilogue.store(c.data[row * c.row_stride + col * c.col_stride], sum);
   }
 };
 
@@ -124,8 +124,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto make_local_product(
       lines_of(A, a_rows, mode_a),
       lines_of(B, b_cols, mode_b),
       {C.data(), stride_at(C, 0), stride_at(C, 1), 0},
-      k == 0 ? Scalar{} : alpha.value,
-      beta.value};
+      {k == 0 ? Scalar{} : alpha.value, beta.value}};
 }
 
 // A GPU's squares are small, since the caller's kernel pays for their registers.

@@ -35,8 +35,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T x, T y) {
 }
 
 /// Leaves a multiprocessor's registers to so many teams. On CUDA, Kokkos refuses a launch unless
-/// the second bound's teams also fit the card's scratch together. One team of all their threads
-/// gets the same registers, and runs on every card.
+/// the second bound's teams also fit the card's shared memory together. One team of all their
+/// threads gets the same registers, and runs on every card.
 template <class Space, int Threads, int Teams>
 using BoundsFor =
 #ifdef KOKKOS_ENABLE_CUDA

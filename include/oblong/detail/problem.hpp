@@ -48,8 +48,6 @@ struct Lowered {
   Shape shape;
   Input<void> a, b;
   Output<void> c;
-  /// Whether this is C' = B' A' of the caller's product.
-  bool transposed;
   /// Whether the batch is a second level of k: its products all add up to one C.
   bool adds_batch = false;
 };
@@ -58,7 +56,7 @@ struct Lowered {
 enum class Mirror { none, lower, all };
 
 /// Sums in workspace, and the block of C that they are for.
-struct Handover {
+struct Writeback {
   Index rows, cols;
   Output<void> sums, c;
   Mirror mirror = Mirror::none;
@@ -67,14 +65,14 @@ struct Handover {
 };
 
 /// What the generic kernels' threads sum: squares of C from memory or, on a GPU, a team's tile
-/// through scratch, or dot products.
+/// through shared memory, or dot products.
 enum class GenericWay { squares, tiles, dots };
 
 /// The sides of a square and of a tile, and the threads of a team.
 inline constexpr int generic_side = 4, generic_tile = 64, generic_threads = 256;
-/// A team's tiles take this much scratch, and one sum more.
+/// A team's tiles take this much shared memory, and one sum more.
 inline constexpr int generic_scratch_bytes = 32768;
-/// In bytes: wider sums would not fit a team's registers and scratch.
+/// In bytes: wider sums would not fit a team's registers and shared memory.
 inline constexpr int widest_team_sum = 16;
 
 }  // namespace oblong::detail

@@ -59,7 +59,7 @@ template <class Sum>
 using Total =
     std::conditional_t<std::is_same_v<RealOf<Sum>, float>, typename Common<Sum, double>::Type, Sum>;
 
-/// Whether sums can be kept in workspace and scratch, where no constructor has run.
+/// Whether sums can be kept in workspace and shared memory, where no constructor has run.
 template <class Sum>
 inline constexpr bool has_raw_sums = alignof(Sum) <= 16 &&
                                      (is_complex<Sum> || std::is_trivially_copyable_v<Sum>);
@@ -140,14 +140,6 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_add(Scalar& sum, const Scalar& x, cons
   } else {
     sum += x * y;
   }
-}
-
-/// c = alpha sum + beta c, where a beta of zero leaves c unread.
-template <class Element, class Scalar>
-KOKKOS_FORCEINLINE_FUNCTION void finish_element(Element& c, Scalar alpha, Scalar sum, Scalar beta) {
-  Scalar result = times(alpha, sum);
-  if (beta != Scalar{}) result += times(beta, convert<Scalar>(c));
-  assign(c, result);
 }
 
 }  // namespace oblong::detail

@@ -1,0 +1,59 @@
+// What a family's launch is given.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "arch/built.hpp"
+#include "arch/kokkos.hpp"
+#include "arch/scalars.hpp"
+#include "arch/spaces.hpp"
+#include "kernels/common/tile_scheduler.hpp"
+
+namespace oblong::detail {
+
+/// One pass of a plan over k. The problem is already transposed if the plan says so. With several
+/// slices, each writes a matrix of C's batch of its own, and the reduction follows.
+template <class Space, class Scalar>
+struct Pass {
+  const Space& space;
+  Problem<Scalar> problem;
+  const Decomposition& plan;
+  /// The plan's thread_scratch_bytes for each host thread.
+  void* thread_scratch;
+
+  [[nodiscard]] TileScheduler<Scalar> scheduler() const {
+    return {problem, plan.block, plan.slice_k};
+  }
+
+  template <class Kernel>
+  void launch(int teams, const Kernel& kernel) const {
+    launch_teams(plan.variant.label(), space, teams, kernel);
+  }
+
+  /// Launches a team for each work tile, of a kernel that is made from the scheduler.
+  template <class Kernel, class... Arguments>
+  void launch_tiles(const Arguments&... arguments) const {
+    const TileScheduler<Scalar> tiles = scheduler();
+    launch(tiles.count(), Kernel{tiles, arguments...});
+  }
+};
+
+template <class Spec, class Space, class Scalar>
+inline constexpr bool is_built =
+    built_for<Space>().has(Spec::needs) && Spec::takes(kind_of<Scalar>);
+
+/// Defined where the family says OBLONG_COMPILE_KERNEL; see compile.hpp.
+template <class Spec, class Space, class Scalar>
+void launch_compiled(const Pass<Space, Scalar>& pass, const typename Spec::Params& params);
+
+/// Calls `use` with `index`, which is below `Count`, as a compile-time constant.
+template <std::size_t Count, class Use>
+void with_constant(int index, const Use& use) {
+  if constexpr (Count > 1) {
+    if (index < static_cast<int>(Count) - 1) return with_constant<Count - 1>(index, use);
+  }
+  use(std::integral_constant<std::size_t, Count - 1>());
+}
+
+}  // namespace oblong::detail

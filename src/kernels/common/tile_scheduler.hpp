@@ -1,0 +1,154 @@
+// Cuts a problem into numbered work tiles, and finds the operands of each.
+#pragma once
+
+#include <oblong/detail/linear_combination.hpp>
+#include <oblong/detail/problem.hpp>
+
+#include "arch/kokkos.hpp"
+#include "plan/decomposition.hpp"
+
+namespace oblong::detail {
+
+/// `lines` rows of A or columns of B, by `k` values. The counts may be 0 or less: nothing.
+template <class Scalar>
+struct InputTile {
+  const Scalar* data;
+  Index line_stride, k_stride;
+  int lines, k;
+  bool conjugate;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION InputTile from_line(int line) const {
+    return {data + line * line_stride, line_stride, k_stride, lines - line, k, conjugate};
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION InputTile from_k(int first) const {
+    return {data + first * k_stride, line_stride, k_stride, lines, k - first, conjugate};
+  }
+};
+
+/// Whether neighbours along k lie closer in memory than neighbouring lines.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION bool runs_along_k(const InputTile<Scalar>& tile) {
+  return tile.k_stride < tile.line_stride || tile.line_stride == 0;
+}
+
+/// A block of C, and what is to be done to it.
+template <class Scalar>
+struct OutputTile {
+  Scalar* data;
+  Index row_stride, col_stride;
+  int rows, cols;
+  LinearCombination<Scalar> epilogue;
+  /// Whether the neighbour on that side also sums the nearest `halo_columns`. In each row the two
+  /// then divide the stores at the start of a sector, so that each sector has one writer.
+  bool left_halo = false, right_halo = false;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION OutputTile from_row(int row) const {
+    return {data + row * row_stride,
+            row_stride,
+            col_stride,
+            rows - row,
+            cols,
+            epilogue,
+            left_halo,
+            right_halo};
+  }
+  /// Of a tile without halos.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION OutputTile transposed() const {
+    return {data, col_stride, row_stride, cols, rows, epilogue};
+  }
+};
+
+/// One block of C and one slice of k.
+template <class Scalar>
+struct WorkTile {
+  InputTile<Scalar> a, b;
+  OutputTile<Scalar> c;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile from_row(int row) const {
+    return {a.from_line(row), b, c.from_row(row)};
+  }
+};
+
+/// What sets one work tile apart from the others: little enough to keep a list of them in shared
+/// memory.
+struct Place {
+  Index a, b, c;  // offsets of the first elements
+  int rows, cols, k;
+  unsigned col_block;
+};
+
+/// Work tiles are numbered by block, then slice, then batch, so that teams that run together share
+/// their inputs. Each slice has a matrix of the output's batch to itself.
+template <class Scalar>
+class TileScheduler {
+ public:
+  TileScheduler(const Problem<Scalar>& problem, const Blocking& block, int slice_k)
+      : problem_(problem),
+        block_m_(block.m),
+        block_n_(block.n),
+        step_n_(block.n - block.halo),
+        slice_k_(slice_k),
+        slices_(static_cast<unsigned>(ceil_div(problem.shape.k, slice_k))) {
+    const TileGrid grid(problem.shape, block);
+    row_blocks_ = static_cast<unsigned>(grid.down);
+    col_blocks_ = static_cast<unsigned>(grid.across);
+    swizzle_ = lesser(static_cast<unsigned>(block.swizzle), row_blocks_);
+    count_ = static_cast<int>(grid.count * slices_);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Problem<Scalar>& problem() const {
+    return problem_;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place(int number) const {
+    const unsigned matrix = static_cast<unsigned>(number) / (row_blocks_ * col_blocks_);
+    const unsigned block = static_cast<unsigned>(number) % (row_blocks_ * col_blocks_);
+    const unsigned swizzle_top = block / (swizzle_ * col_blocks_) * swizzle_;
+    const unsigned in_swizzle = block % (swizzle_ * col_blocks_);
+    const unsigned height = lesser(swizzle_, row_blocks_ - swizzle_top);
+
+    const Index row = Index{swizzle_top + in_swizzle % height} * block_m_;
+    const Index col = Index{in_swizzle / height} * step_n_;
+    const Index first_k = Index{matrix % slices_} * slice_k_;
+    const Index batch = matrix / slices_;
+
+    const Problem<Scalar>& p = problem_;
+    return {batch * p.a.batch_stride + row * p.a.line_stride + first_k * p.a.k_stride,
+            batch * p.b.batch_stride + col * p.b.line_stride + first_k * p.b.k_stride,
+            matrix * p.c.batch_stride + row * p.c.row_stride + col * p.c.col_stride,
+            static_cast<int>(lesser<Index>(block_m_, p.shape.m - row)),
+            static_cast<int>(lesser<Index>(block_n_, p.shape.n - col)),
+            static_cast<int>(lesser<Index>(slice_k_, p.shape.k - first_k)),
+            in_swizzle / height};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile(const Place& at) const {
+    const Problem<Scalar>& p = problem_;
+    return {{p.a.data + at.a, p.a.line_stride, p.a.k_stride, at.rows, at.k, p.a.conjugate},
+            {p.b.data + at.b, p.b.line_stride, p.b.k_stride, at.cols, at.k, p.b.conjugate},
+            {p.c.data + at.c, p.c.row_stride, p.c.col_stride, at.rows, at.cols, epilogue_of(p)}};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile(int number) const {
+    return work_tile(place(number));
+  }
+
+  /// For a kernel that may be given a halo. The others are spared the checks.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile_with_halos(
+      int number) const {
+    const Place at = place(number);
+    WorkTile<Scalar> work = work_tile(at);
+    work.c.left_halo = step_n_ < block_n_ && at.col_block > 0;
+    work.c.right_halo = step_n_ < block_n_ && at.col_block + 1 < col_blocks_;
+    return work;
+  }
+
+ private:
+  Problem<Scalar> problem_;
+  int block_m_, block_n_, step_n_, slice_k_;
+  unsigned row_blocks_, col_blocks_, slices_, swizzle_;
+  int count_;
+};
+
+}  // namespace oblong::detail

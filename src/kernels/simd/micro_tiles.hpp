@@ -1,0 +1,35 @@
+// Cuts a block of C into the tiles that a CPU's microkernels are compiled for.
+#pragma once
+
+#include "arch/simd.hpp"
+
+namespace oblong::detail::OBLONG_SIMD {
+
+/// A complex row has two rows of accumulators.
+template <int Parts>
+inline constexpr int tallest_tile = sizes.rows / Parts;
+
+/// Of the next tile, with so many rows left: a power of two.
+template <int Parts>
+constexpr int tile_height(int left) {
+  int height = tallest_tile<Parts>;
+  while (height > left) height /= 2;
+  return height;
+}
+
+/// Likewise across. A last tile of one would have too few accumulators to hide their latency.
+constexpr int tile_width(int left) { return left == 4 ? 2 : at_most(left, simd_across); }
+
+/// Calls `Tile<Rows, Across>::run`.
+template <template <int, int> class Tile, int Rows, class... Arguments>
+OBLONG_SIMD_INLINE void run_tile(int rows, int across, Arguments&... arguments) {
+  if constexpr (Rows > 1) {
+    if (rows < Rows) return run_tile<Tile, Rows / 2>(rows, across, arguments...);
+  }
+  static_assert(simd_across == 3);
+  if (across == 3) return Tile<Rows, 3>::run(arguments...);
+  if (across == 2) return Tile<Rows, 2>::run(arguments...);
+  Tile<Rows, 1>::run(arguments...);
+}
+
+}  // namespace oblong::detail::OBLONG_SIMD

@@ -1,0 +1,24 @@
+// The memory that a plan's host threads need beside their stacks.
+#pragma once
+
+#include <cstddef>
+
+#include "arch/kokkos.hpp"
+#include "plan/decomposition.hpp"
+
+namespace oblong::detail {
+
+template <class Space>
+std::size_t host_scratch_bytes([[maybe_unused]] const Space& space,
+                               [[maybe_unused]] const Decomposition& plan) {
+  if constexpr (is_host<Space>) {
+    if (plan.thread_scratch_bytes > 0) {
+      const int threads =
+          must_run_on_calling_thread(space) ? 1 : ThreadNumbers<Space>(space).size();
+      return static_cast<std::size_t>(threads * plan.thread_scratch_bytes);
+    }
+  }
+  return 0;
+}
+
+}  // namespace oblong::detail
