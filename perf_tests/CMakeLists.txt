@@ -47,7 +47,8 @@ add_library(
   measure/bandwidth.cpp measure/clock.cpp measure/distributed.cpp measure/gpus.cpp
   measure/machine.cpp measure/measure.cpp measure/operands.cpp measure/our_call.cpp
   measure/overhead.cpp
-  peers/cublas.cpp peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp)
+  peers/cublas.cpp peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp
+  tune/fit.cpp tune/problems.cpp tune/this_device.cpp tune/tuner.cpp)
 # For the instructions whose peak rates it measures.
 oblong_add_simd_objects(oblong_bench_kokkos measure/vector_rate.cpp measure/vector_streams.cpp)
 target_include_directories(oblong_bench_kokkos PRIVATE ${OBLONG_INTERNAL_INCLUDES})

@@ -102,8 +102,22 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   CLI::Option* from =
       add_file("--from", sources.saved_path, "Measure nothing: take the results from this file")
           ->excludes(shapes, one_shape, csv, peer_list, plain);
-  app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
-      ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from);
+  CLI::Option* overhead =
+      app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
+          ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from);
+  CLI::Option* tune =
+      add_file("--tune", arguments.tune_path,
+               "Only fit the planner to this device, and save the profile for OBLONG_PROFILE")
+          ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from, overhead,
+                     peer_list, plain);
+  app.add_option("--tune-seconds", arguments.tune_seconds,
+                 "About how long that takes; 180 by default")
+      ->type_name("SECONDS")
+      ->check([](const std::string& given) {
+        const double seconds = number_in(given);
+        return seconds >= 1 && seconds <= 3600 ? "" : given + " is no number from 1 to 3600";
+      })
+      ->needs(tune);
   try {
     app.parse(static_cast<int>(ours.size()), ours.data());
   } catch (const CLI::ParseError& error) {

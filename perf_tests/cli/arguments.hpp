@@ -29,6 +29,9 @@ struct Arguments {
   /// Whether the user named no shapes, so that they may be shrunk to suit the machine.
   bool default_shapes = false;
   bool overhead = false;
+  /// If not empty, where to save a profile that is fitted instead of measuring shapes.
+  std::string tune_path;
+  double tune_seconds = 180;
   /// Results to show instead of measuring any.
   std::optional<Run> saved;
   std::optional<Comparison> comparison;

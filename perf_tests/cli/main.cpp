@@ -24,7 +24,8 @@ enum Status { fine, wrong_result, error, regression };
 void say(const std::string& message) { std::cerr << "oblong_bench: " + valid_utf8(message) + '\n'; }
 
 bool saves_files(const Arguments& arguments) {
-  return !(arguments.csv_path + arguments.report_path + arguments.chart_path).empty();
+  return !(arguments.csv_path + arguments.report_path + arguments.chart_path + arguments.tune_path)
+              .empty();
 }
 
 void print_table(const Run& run) {

@@ -13,6 +13,7 @@
 #include "measure/over_ranks.hpp"
 #include "measure/overhead.hpp"
 #include "report/table.hpp"
+#include "tune/this_device.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -85,6 +86,11 @@ std::optional<Run> run_benchmark(const Arguments& arguments, const Ranks& ranks)
 
   Settings settings = arguments.settings;
   settings.memory_sharers = count_sharers(ranks);
+  if (!arguments.tune_path.empty()) {
+    if (ranks.count() > 1) throw SharedError("--tune needs the device to itself, so run one rank");
+    tune_this_device(std::cout, arguments.tune_path, arguments.tune_seconds);
+    return {};
+  }
   if (arguments.overhead) {
     print_overhead(std::cout, settings);
     return {};

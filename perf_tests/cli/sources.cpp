@@ -23,7 +23,7 @@ void check_outputs(const Arguments& arguments, const Sources& sources, const Pat
   Paths taken = sources.shape_paths;
   taken.insert(taken.end(), {sources.saved_path, sources.old_path});
   for (const std::string* path :
-       {&arguments.csv_path, &arguments.report_path, &arguments.chart_path}) {
+       {&arguments.csv_path, &arguments.report_path, &arguments.chart_path, &arguments.tune_path}) {
     const bool renews = path == &arguments.csv_path && is_one_of(*path, renewed);
     if (!renews && is_one_of(*path, taken))
       throw std::runtime_error(*path + " is named twice, and saving would lose what it holds");

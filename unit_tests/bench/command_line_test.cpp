@@ -41,6 +41,29 @@ TEST_F(CommandLine, OneShapeIsSavedAndReplayed) {
   EXPECT_TRUE(holds(output, "Kokkos Kernels is not in this run"));
 }
 
+TEST_F(CommandLine, ATunedProfileIsSavedReportedAndUsed) {
+  ASSERT_EQ(run("--tune mine.csv --tune-seconds 1"), 0) << output;
+  EXPECT_TRUE(holds(output, "On problems that it did not fit"));
+  EXPECT_TRUE(holds(read("mine.csv"), "\nconstant,value\nformat,1\n"));
+  EXPECT_EQ(run("--m 70 --n 9 --k 500", "OBLONG_PROFILE=mine.csv"), 0) << output;
+}
+
+TEST_F(CommandLine, TuningIsRefusedBeforeItStartsIfItCannotEndWell) {
+  EXPECT_EQ(run("--tune no/such/folder.csv"), 2);
+  EXPECT_FALSE(holds(output, "Tuning for"));
+  EXPECT_EQ(run("--tune mine.csv --tune-seconds nan"), 2);
+  EXPECT_EQ(run("--tune mine.csv --suite headline"), 2);
+  EXPECT_FALSE(std::filesystem::exists(path("mine.csv")));
+}
+
+TEST_F(CommandLine, ABadProfileIsNamedWithItsFault) {
+  std::ofstream(path("bad.csv")) << "constant,value\nsplit_k.launch,-1\n";
+  EXPECT_EQ(run("--m 70 --n 9 --k 500", "OBLONG_PROFILE=bad.csv"), 2);
+  EXPECT_TRUE(holds(output, "OBLONG_PROFILE is bad.csv, but its line 2 gives split_k.launch"));
+  EXPECT_EQ(run("--tune mine.csv", "OBLONG_PROFILE=gone.csv"), 2);
+  EXPECT_TRUE(holds(output, "OBLONG_PROFILE is gone.csv, but it cannot be read"));
+}
+
 TEST_F(CommandLine, GramAndInPlaceCallsAreCheckedToo) {
   std::ofstream(path("in.csv")) << "m,n,k,type,layout,op,beta,call\n"
                                    "9,9,501,cfloat,left,CN,1,gram\n"
