@@ -28,7 +28,7 @@ oblong_add_family(split_float PLANNING spec.cpp MMA blocked_hmma.cpp small_k_hmm
                   WGMMA blocked_wgmma.cpp small_k_wgmma.cpp)
 oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
 oblong_write_family_specs()
-oblong_write_builtin_profiles(h100)
+oblong_write_builtin_profiles(h100 h200)
 
 # Without Kokkos on its include path, the planner cannot come to depend on it.
 add_library(

@@ -62,7 +62,7 @@ void launch(const Space& space, const Writeback& job, Scalar alpha, Scalar beta)
 
 template <class Space, class Scalar>
 void launch_each_reduction(const Space& space, Scalar* zero) {
-  for (const int slices : {2, AddManySlices<Scalar>::fewest_slices}) {
+  for (const int slices : {2, many_slices}) {
     const AddSlices<Scalar> job{
         {1, 1, 0, 1}, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}, {1, 0}, slices, false, false};
     launch_reduction(space, job, variants::large_k);

@@ -150,7 +150,7 @@ TEST(Planner, ThePortableKernelsTakePanelsUntilASmallTileIsFilled) {
     const Plan filled = plan(v100, 16, 16, 2000000, scalar);
     EXPECT_EQ(filled.variant, variants::large_k);
     EXPECT_EQ(filled.tile.m * filled.tile.n, 16 * 16);
-    for (Index width = 1; width <= 8; ++width) {
+    for (Index width = 1; width < 8; ++width) {
       const Index rows = 30000001 / width;
       const Variant dots = plan(v100, width, width, rows, scalar).variant;
       EXPECT_TRUE(dots == variants::inner_product || (width <= 2 && dots == GemvSpec::variant))

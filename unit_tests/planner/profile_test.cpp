@@ -29,6 +29,7 @@ TEST(Profile, ABuiltInFileHoldsNoConstantThatNoKernelReads) {
 }
 
 TEST(Profile, ACardWithoutItsOwnGetsTheH100s) {
+  EXPECT_NE(&builtin_profile("NVIDIA H200 NVL"), &builtin_profile("NVIDIA H100 80GB HBM3"));
   EXPECT_EQ(&builtin_profile("Tesla V100"), &builtin_profile("NVIDIA H100 80GB HBM3"));
 }
 
@@ -61,12 +62,16 @@ TEST(ProfileFile, ReadsWhatItWrote) {
 
 TEST(ProfileFile, ReadsAsSpreadsheetsAndEditorsSaveIt) {
   for (const char* text :
-       {"constant,value\nthin.tail,0.5",
+       {"constant,value\nthin.tail,0.5", "note,value,constant\n,0.5,thin.tail",
         "\xEF\xBB\xBF\"Constant\",\"VALUE\"\r\n\r\nThin.Tail, 0.5 \r\n,\r\n",
         "My card;\n\nconstant;value\nformat;1\nthin.tail;0,5\n",
         "constant\tvalue\rthin.tail\t5E-1\r", "constant,value,\n# a note\nthin.tail,\"0,5\",\n"}) {
     EXPECT_EQ(parse_profile(text), (ConstantTable{{"thin.tail", 0.5}})) << text;
   }
+}
+
+TEST(ProfileFile, BetweenSemicolonsACommaMarksDecimals) {
+  EXPECT_EQ(parse_profile("constant;value\ndmma.rate;282,125").at("dmma.rate"), 282.125);
 }
 
 TEST(ProfileFile, ABadOneIsRefusedWithItsCause) {

@@ -26,7 +26,8 @@ BatchedSpec::Costs::Costs(const Constants& from)
       unaligned_segment(from("unaligned_segment")),
       memory_segment(from("memory_segment")),
       shared_sectors(from("shared_sectors")),
-      no_l1_cache(from("no_l1_cache")) {}
+      no_l1_cache(from("no_l1_cache")),
+      config(config_factors<std::size(batch_configs)>(from)) {}
 
 double BatchedSpec::nanoseconds(const Decomposition& plan, const Params& params,
                                 const Request& request, const Device& device, const Costs& costs) {
@@ -80,7 +81,8 @@ double BatchedSpec::nanoseconds(const Decomposition& plan, const Params& params,
                          output_elements(request) * per_store) *
                         bytes / costs.memory_rate;
   const bool loses_l1 = interleaved && !request.c_aligned && occupancy > 4;
-  return overlapped(overlapped(issuing, waiting), overlapped(cache, memory)) *
+  return overlapped(overlapped(issuing, waiting) * costs.config[params.config],
+                    overlapped(cache, memory)) *
          (loses_l1 ? costs.no_l1_cache : 1);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/batched/sizes.hpp"
-#include "plan/spec.hpp"
+#include "kernels/common/planning/cost_model.hpp"
 
 namespace oblong::detail {
 
@@ -37,6 +37,7 @@ struct BatchedSpec : KernelSpec {
     double aligned_segment, unaligned_segment, memory_segment, shared_sectors;
     /// Narrow copies pass through the L1 cache, which a fifth team's shared memory takes away.
     double no_l1_cache;
+    std::array<double, std::size(batch_configs)> config;
   };
 
   /// None for a single product, nor for large matrices that lie one after another.

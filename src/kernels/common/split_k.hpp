@@ -92,7 +92,6 @@ struct AddSlicesByRows {
 /// Several of a GPU's threads for each element, since one would wait for load after load.
 template <class Scalar>
 struct AddManySlices {
-  static constexpr int fewest_slices = 48;
   /// A wave of teams has up to 528 slices, which then take one round of loads.
   static constexpr int batch = sizeof(Scalar) > 8 ? 9 : 17;
   static constexpr Resources resources = add_slices_resources;
@@ -180,7 +179,7 @@ void launch_reduction(const Space& space, const AddSlices<Scalar>& job, Variant 
   } else {
     using Many = AddManySlices<Scalar>;
     const Index count = shape.batch * shape.m * shape.n;
-    if (job.slices < Many::fewest_slices) return launch_range(label, space, count, job);
+    if (job.slices < many_slices) return launch_range(label, space, count, job);
     const Many kernel(job, count);
     launch_teams(label, space, kernel.teams(), kernel);
   }

@@ -73,6 +73,7 @@ struct DmmaBlockedSpec : DmmaTiledSpec<DmmaBlockedSpec> {
     /// The largest team keeps the tensor cores busy alone, but no other works while it starts and
     /// stores.
     double largest_start, largest_alone, largest_later_waves;
+    std::array<double, configs> config;
   };
 
   static bool lists(int config, const Request& request, const Device& device, const Search& search);
@@ -106,6 +107,7 @@ struct DmmaUpdateSpec : UpdateSpec {
     double instruction;
     /// Unaligned copies pass through the L1 cache, which a fifth team's shared memory takes away.
     double no_l1_cache;
+    std::array<double, std::size(dmma_update_configs)> config;
   };
 
   static void candidates(const Request& request, const Device& device, const Costs& costs,
@@ -127,6 +129,9 @@ struct DmmaInnerProductSpec : InnerProductSpec {
     double copy, step, product;
     /// Factors on a step, for single precision and for complex numbers.
     double single, complex;
+    /// The factor on a copy, for an A that does not run along k.
+    double across;
+    std::array<double, std::size(dmma_inner_configs)> config;
     /// Of a multiprocessor's tensor cores.
     double instruction;
   };

@@ -43,7 +43,8 @@ DmmaUpdateSpec::Costs::Costs(const Constants& from)
       step(from("step")),
       single(from("single")),
       instruction(from("instruction")),
-      no_l1_cache(from("no_l1_cache")) {}
+      no_l1_cache(from("no_l1_cache")),
+      config(config_factors<std::size(dmma_update_configs)>(from)) {}
 
 double DmmaUpdateSpec::nanoseconds(const Decomposition& plan, const Params& params,
                                    const Request& request, const Device& device,
@@ -61,7 +62,7 @@ double DmmaUpdateSpec::nanoseconds(const Decomposition& plan, const Params& para
   const bool lacks_cache = resident_teams(plan.resources, device.limits) > 4 && !request.c_aligned;
   const double team = (costs.start + costs.resident_load * steps +
                        work.panels * (costs.panel + costs.copy * elements + products)) *
-                      (lacks_cache ? costs.no_l1_cache : 1);
+                      (lacks_cache ? costs.no_l1_cache : 1) * costs.config[params.config];
   const double instructions = work.down * work.across * rounds(work.rows, 16) * 2 * groups * steps;
   return costs.waves.nanoseconds(
       plan, {team, work.memory, on_tensor_cores(instructions, costs.instruction, request, device)},
@@ -97,6 +98,8 @@ DmmaInnerProductSpec::Costs::Costs(const Constants& from)
       product(from("product")),
       single(from("single")),
       complex(from("complex")),
+      across(from("across")),
+      config(config_factors<std::size(dmma_inner_configs)>(from)),
       instruction(from("instruction")) {}
 
 double DmmaInnerProductSpec::nanoseconds(const Decomposition& plan, const Params& params,
@@ -113,8 +116,9 @@ double DmmaInnerProductSpec::nanoseconds(const Decomposition& plan, const Params
   const double products =
       rounds(steps, plan.resources.threads / 32.0) * (costs.step + per_step * costs.product) *
       (parts > 1 ? costs.complex : 1) * (is_single_kind(request.scalar) ? costs.single : 1);
+  const double copies = costs.copy * work.elements * (request.a_along_k ? 1 : costs.across);
   const double team =
-      work.fixed + work.panels * (costs.panel + costs.copy * work.elements + products);
+      work.fixed + work.panels * (costs.panel + copies + products) * costs.config[params.config];
   const double instructions =
       work.down * work.across * plan.slices * work.panels * steps * per_step;
   return costs.waves.nanoseconds(

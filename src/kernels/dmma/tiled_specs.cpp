@@ -59,7 +59,8 @@ DmmaBlockedSpec::Costs::Costs(const Constants& from)
       further_chunk(from("further_chunk")),
       largest_start(from("largest.start")),
       largest_alone(from("largest.alone")),
-      largest_later_waves(from("largest.later_waves")) {}
+      largest_later_waves(from("largest.later_waves")),
+      config(config_factors<configs>(from)) {}
 
 bool DmmaBlockedSpec::lists(int config, const Request& request, const Device& /*device*/,
                             const Search& search) {
@@ -76,6 +77,7 @@ TiledKernel DmmaBlockedSpec::kernel(int config, const Request& request, const De
   TiledKernel kernel{variants::blocked, dmma_tile(request.scalar, size),
                      dmma_resources(size, request.scalar, false),
                      costs_of(size, size.chunks, step, overhead, request, device, costs)};
+  kernel.costs.step *= costs.config[config];
   if (size.per_multiprocessor == 1) {
     kernel.costs.start = costs.largest_start;
     kernel.costs.alone = costs.largest_alone;

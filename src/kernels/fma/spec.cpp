@@ -86,7 +86,9 @@ bool FmaBlockedSpec::lists(int config, const Request& request, const Device& dev
 TiledKernel FmaBlockedSpec::kernel(int config, const Request& request, const Device& device,
                                    const Costs& costs) {
   TiledKernel kernel = tiled_kernel(variants::blocked, config, request, device, costs);
-  if (!is_cpu(device) && fma_config(false, request.scalar, config).k_partitions > 1)
+  if (is_cpu(device)) return kernel;
+  kernel.costs.step *= costs.config[config];
+  if (fma_config(false, request.scalar, config).k_partitions > 1)
     kernel.costs.tile = costs.partitioned_tile;
   return kernel;
 }

@@ -38,9 +38,12 @@ struct FmaBlockedSpec : FmaTiledSpec<FmaBlockedSpec> {
 
   struct Costs : FmaTileCosts {
     explicit Costs(const Constants& from)
-        : FmaTileCosts(from), partitioned_tile(from("partitioned_tile")) {}
+        : FmaTileCosts(from),
+          partitioned_tile(from("partitioned_tile")),
+          config(config_factors<fma_configs>(from)) {}
     /// Of a tile whose lanes add up their partitions of k.
     double partitioned_tile;
+    std::array<double, fma_configs> config;
   };
 
   static bool lists(int config, const Request& request, const Device& device, const Search& search);

@@ -1,6 +1,7 @@
 // What the kernels' cost models share. A model only has to rank plans.
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include "plan/spec.hpp"
@@ -27,22 +28,38 @@ inline double output_elements(const Request& request) {
   return real(request.shape.batch) * real(request.shape.m) * real(request.shape.n);
 }
 
+/// From this many on, a GPU's split-K reduction gives each element several threads.
+inline constexpr int many_slices = 48;
+
+/// A factor for each size that a kernel is compiled for: what the model does not know of its code.
+template <std::size_t Count>
+std::array<double, Count> config_factors(const Constants& from) {
+  std::array<double, Count> factors{};
+  for (std::size_t i = 0; i < Count; ++i) factors[i] = from("config_" + std::to_string(i), 1);
+  return factors;
+}
+
 /// Of what a plan costs beside its main kernel's own work.
 struct OverheadCosts {
   /// Of the split-K reduction's launch, and its bytes per nanosecond, mostly in the cache.
   double reduction_launch, reduction_rate;
   /// A multiprocessor's time for an element that shares its sector with no other of its matrix.
   double scattered_element;
+  /// Of each further round of eight loads, where one thread adds all slices of an element.
+  double reduction_round = 0;
 
   static OverheadCosts of_gpu(const Constants& from) {
     return {from.of("split_k")("launch"), from.of("split_k")("rate"),
-            from.of("interleaved")("element")};
+            from.of("interleaved")("element"), from.of("split_k")("round")};
   }
 
   /// Of one pass's reduction, if it has one.
   [[nodiscard]] double reduction(const Decomposition& plan, const Request& request) const {
     const double bytes = output_elements(request) * bytes_of(request.scalar);
-    return plan.slices == 1 ? 0 : reduction_launch + plan.slices * bytes / reduction_rate;
+    if (plan.slices == 1) return 0;
+    const int further_rounds = plan.slices < many_slices ? (plan.slices - 1) / 8 : 0;
+    return reduction_launch + further_rounds * reduction_round +
+           plan.slices * bytes / reduction_rate;
   }
 
   /// What a kernel that takes one matrix at a time loses where the batch is the fastest index.
