@@ -7,13 +7,12 @@
 #include <string>
 
 #include "measure/exact_product.hpp"
+#include "measure/random.hpp"
 
 namespace oblong::bench {
 namespace {
 
 using Range = Kokkos::RangePolicy<Kokkos::IndexType<Index>>;
-
-enum Seed { seed_a = 1, seed_b, seed_c };
 
 // Calls `use` with a zero of the scalar's real type, and the number of its parts as a constant.
 template <class Use>
@@ -23,17 +22,6 @@ void with_parts(const Shape& shape, const Use& use) {
     constexpr int parts = detail::is_complex<Scalar> ? 2 : 1;
     use(detail::RealOf<Scalar>{}, std::integral_constant<int, parts>());
   });
-}
-
-// A function of the position, so C's first values need no copy. The mixer is SplitMix64's.
-template <class Real>
-KOKKOS_INLINE_FUNCTION Real random_at(Seed seed, Index position, int part) {
-  auto x = static_cast<std::uint64_t>(4 * position + seed) * 0x9e3779b97f4a7c15U;
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
-  x = (x ^ x >> 27) * 0x94d049bb133111ebU;
-  x ^= x >> 31;
-  const Real real = static_cast<Real>(x) * static_cast<Real>(0x1.fffffep-65);
-  return part == 0 ? real : real * (static_cast<Real>(x % 2048) / 4096);
 }
 
 template <class Real, int Parts>

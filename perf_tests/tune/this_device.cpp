@@ -6,6 +6,7 @@
 #include "io/files.hpp"
 #include "measure/clock.hpp"
 #include "measure/machine.hpp"
+#include "measure/random.hpp"
 #include "plan/profile_file.hpp"
 #include "problem/lower.hpp"
 #include "runtime/device.hpp"
@@ -26,14 +27,11 @@ constexpr int samples = 3;
 // A long call that is this many times slower than the fastest is timed once.
 constexpr double hopeless = 1.5;
 
-// Values from 0 to 1 with all their bits in use, since zeros would draw less power.
+// Zeros would draw less power than a program's values.
 template <class Real>
-struct FillScrambled {
+struct FillRandom {
   Real* values;
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const std::uint64_t bits = static_cast<std::uint64_t>(i + 1) * 0x9E3779B97F4A7C15U;
-    values[i] = static_cast<Real>(static_cast<double>(bits >> 11) * 0x1p-53);
-  }
+  KOKKOS_FUNCTION void operator()(Index i) const { values[i] = random_at<Real>(seed_a, i, 0); }
 };
 
 Bytes allocate(std::size_t bytes) {
@@ -41,11 +39,11 @@ Bytes allocate(std::size_t bytes) {
 }
 
 template <class Real>
-Bytes scrambled(std::size_t bytes) {
+Bytes random_reals(std::size_t bytes) {
   Bytes memory = allocate(bytes);
   using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
   Kokkos::parallel_for("oblong_bench::fill", Range(0, static_cast<Index>(bytes / sizeof(Real))),
-                       FillScrambled<Real>{reinterpret_cast<Real*>(memory.data())});
+                       FillRandom<Real>{reinterpret_cast<Real*>(memory.data())});
   return memory;
 }
 
@@ -65,8 +63,8 @@ class DeviceTimer {
  public:
   explicit DeviceTimer(std::size_t operand_bytes)
       : operand_bytes_(operand_bytes / 256 * 256 + 256),
-        floats_(scrambled<float>(2 * operand_bytes_)),
-        doubles_(scrambled<double>(2 * operand_bytes_)),
+        floats_(random_reals<float>(2 * operand_bytes_)),
+        doubles_(random_reals<double>(2 * operand_bytes_)),
         c_(allocate(operand_bytes_)),
         workspace_(allocate(max_workspace_bytes)) {}
 
@@ -125,10 +123,6 @@ class DeviceTimer {
 
 }  // namespace
 
-PlanTimer make_plan_timer(const ProblemLimits& limits) {
-  return DeviceTimer(static_cast<std::size_t>(limits.bytes));
-}
-
 void tune_this_device(std::ostream& out, const std::string& path, double seconds) {
   std::vector<std::string> types;
   for_each_tuned_scalar([&](auto /*zero*/, const char* name) { types.emplace_back(name); });
@@ -141,7 +135,8 @@ void tune_this_device(std::ostream& out, const std::string& path, double seconds
   limits.bytes = std::min(limits.bytes, free_bytes() / 8);
 
   out << "Tuning for " << device.name << ", for about " << seconds << " seconds." << std::endl;
-  const Tuning tuning = tune(device, start, {limits, types}, make_plan_timer(limits), seconds);
+  const Tuning tuning = tune(device, start, {limits, types},
+                             DeviceTimer(static_cast<std::size_t>(limits.bytes)), seconds);
   save_file(path, detail::format_profile(tuning.constants,
                                          std::string("oblong profile for ") + device.name));
   print_tuning(out, tuning);
