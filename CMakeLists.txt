@@ -6,6 +6,7 @@ project(
   LANGUAGES CXX)
 
 option(OBLONG_ENABLE_UNIT_TESTS "Build the unit tests and the examples" OFF)
+option(OBLONG_ENABLE_TRILINOS_EXAMPLE "With the unit tests, build the example on Belos and Anasazi" OFF)
 option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
 set(OBLONG_ENABLE_MPI AUTO CACHE STRING "Build oblong::mpi: ON, OFF, or AUTO for where MPI is found")
 option(OBLONG_FORCE_AMPERE "Give a newer NVIDIA GPU the instructions and plans of an A100" OFF)
@@ -40,6 +41,7 @@ include(cmake/mpi.cmake)
 set(OBLONG_INTERNAL_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
                              ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
 add_subdirectory(src)
+include(cmake/kokkos_kernels.cmake)
 include(cmake/install.cmake)
 
 if(OBLONG_ENABLE_UNIT_TESTS)
@@ -50,5 +52,10 @@ if(OBLONG_ENABLE_PERF_TESTS)
 endif()
 if(OBLONG_ENABLE_UNIT_TESTS)
   add_subdirectory(examples)
+  if(OBLONG_ENABLE_TRILINOS_EXAMPLE)
+    add_subdirectory(examples/trilinos)
+    # As a test it is small, and optimising Trilinos's templates takes minutes.
+    target_compile_options(trilinos_solvers PRIVATE -O0)
+  endif()
   add_subdirectory(unit_tests)
 endif()

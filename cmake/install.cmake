@@ -7,9 +7,11 @@ configure_file(cmake/oblongConfig.cmake.in oblongConfig.cmake @ONLY)
 # Later releases keep what earlier ones offered.
 write_basic_package_version_file(oblongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
-install(TARGETS oblong EXPORT oblongTargets)
+install(TARGETS oblong oblong_kokkos_kernels EXPORT oblongTargets)
 install(EXPORT oblongTargets NAMESPACE oblong:: DESTINATION ${package_folder})
 oblong_install_pkg_config(oblong oblong "${PROJECT_DESCRIPTION}")
+oblong_install_pkg_config(oblong-kokkos-kernels oblong_kokkos_kernels
+                          "Has KokkosBlas::gemm and KokkosBlas::gemv answered by oblong")
 if(OBLONG_HAS_MPI)
   # A file of its own, so that a project without MPI can use the rest.
   install(TARGETS oblong_mpi EXPORT oblongMpiTargets)

@@ -125,18 +125,29 @@ function(oblong_can_share_kokkos result)
   endif()
 endfunction()
 
-# Sets `result` to what links the Kokkos Kernels that belongs to this Kokkos, or to nothing.
+# Sets `result` to what links the Kokkos Kernels that belongs to this Kokkos, or to nothing. Any
+# further arguments are folders to try first.
 function(oblong_find_kokkos_kernels result)
   if(TARGET trilinos_kokkoscore)
     find_package(KokkosKernels QUIET)
   elseif(NOT TARGET Kokkos::kokkoskernels)
     # Not in the system's folders: Debian's would bring its own Kokkos along.
-    find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/.." NO_CMAKE_SYSTEM_PATH
+    find_package(KokkosKernels QUIET HINTS ${ARGN} "${Kokkos_DIR}/.." NO_CMAKE_SYSTEM_PATH
                  NO_SYSTEM_ENVIRONMENT_PATH)
   endif()
   if(TARGET Kokkos::kokkoskernels)
     set(${result} Kokkos::kokkoskernels PARENT_SCOPE)
   else()
     set(${result} "${KokkosKernels_LIBRARIES}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Gives an installed oblong::kokkos_kernels the project's Kokkos Kernels.
+function(_oblong_link_kokkos_kernels hint)
+  get_target_property(imported Kokkos::kokkos IMPORTED)
+  # Beside a Kokkos that the project builds, an installed Kokkos Kernels would bring a second one.
+  if(TARGET Kokkos::kokkoskernels OR (imported AND Kokkos_DIR))
+    oblong_find_kokkos_kernels(libraries ${hint})
+    set_property(TARGET oblong::kokkos_kernels APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${libraries})
   endif()
 endfunction()

@@ -21,7 +21,7 @@ endfunction()
 include(../cmake/families.cmake)
 oblong_add_family(scale PORTABLE launch.cpp)
 oblong_add_family(simd PLANNING candidates.cpp model.cpp PORTABLE launch.cpp SIMD main_loops.cpp)
-oblong_add_family(gemv PLANNING spec.cpp PORTABLE launch.cpp)
+oblong_add_family(gemv PLANNING candidates.cpp model.cpp PORTABLE launch.cpp)
 oblong_add_family(batched PLANNING candidates.cpp model.cpp PORTABLE launch.cpp)
 oblong_add_family(fma PLANNING spec.cpp PORTABLE launch.cpp)
 oblong_add_family(split_float PLANNING spec.cpp MMA blocked_hmma.cpp small_k_hmma.cpp
@@ -65,6 +65,7 @@ add_library(
   problem/steps.cpp
   problem/variable.cpp
   runtime/device_cuda.cpp
+  runtime/kokkos_blas.cpp
   runtime/launch.cpp
   runtime/log.cpp
   runtime/log_file.cpp

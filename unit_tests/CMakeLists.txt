@@ -50,7 +50,7 @@ add_library(
   api/gram_test.cpp api/in_place_test.cpp api/overlap_test.cpp api/property_test.cpp
   api/tensor_test.cpp
   kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/exception_flags_test.cpp
-  kernels/simd_test.cpp kernels/variants_test.cpp
+  kernels/gemv_test.cpp kernels/simd_test.cpp kernels/variants_test.cpp
   planner/batch_planner_test.cpp planner/cards_test.cpp planner/planner_test.cpp
   planner/profile_test.cpp planner/registry_test.cpp planner/simd_planner_test.cpp
   support/tensor.cpp)
@@ -60,8 +60,8 @@ target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 
 oblong_add_tests(
   oblong_tests
-  SOURCES api/coefficient_test.cpp api/errors_test.cpp api/gemm_test.cpp api/generic_test.cpp
-          api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
+  SOURCES api/coefficient_test.cpp api/errors_test.cpp api/gemm_test.cpp api/gemv_test.cpp
+          api/generic_test.cpp api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
           kernels/index_maps_test.cpp kernels/large_test.cpp
           runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
           runtime/workspace_test.cpp
@@ -74,7 +74,7 @@ if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   # Every kernel and the public calls, under the limits of each class of NVIDIA card.
   foreach(card V100 T4 A100 A10 L40S H800 H20 B200 RTX5090)
     add_test(NAME Cards.As${card}
-             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Generic*:Gram*:Streams*)
+             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Gemv.*:Generic*:Gram*:Streams*)
     set_tests_properties(Cards.As${card} PROPERTIES ENVIRONMENT OBLONG_TEST_CARD=${card})
   endforeach()
   if(OBLONG_ENABLE_PERF_TESTS)
@@ -93,6 +93,7 @@ endif()
 
 add_subdirectory(docs)
 add_subdirectory(guest)
+add_subdirectory(kokkos_kernels)
 add_subdirectory(log)
 add_subdirectory(mpi)
 add_subdirectory(netlib)

@@ -34,4 +34,20 @@ Explanation explain(const char* mode_a, const char* mode_b, const AView& A, cons
                          C, options);
 }
 
+/// Likewise for oblong::gemv, which is a product with an n of 1.
+template <class Space, class AView, class XView, class YView, detail::IfExecutionSpace<Space> = 0>
+Explanation explain(const Space& space, const char* mode, const AView& A, const XView& x,
+                    const YView& y, const Options& options = {}) {
+  return detail::explain_gemm(
+      space, detail::make_gemv_call<Space>("oblong::explain", mode, A, x, y), options);
+}
+
+/// The same, on the default instance of y's execution space.
+template <class AView, class XView, class YView>
+Explanation explain(const char* mode, const AView& A, const XView& x, const YView& y,
+                    const Options& options = {}) {
+  return oblong::explain(detail::default_instance<YView>("oblong::explain"), mode, A, x, y,
+                         options);
+}
+
 }  // namespace oblong

@@ -38,6 +38,31 @@ void gemm(MPI_Comm comm, const char* mode_a, const char* mode_b,
       comm, nullptr, call, alpha, beta, options);
 }
 
+/// Computes y = alpha * sum over ranks of op(A) * x + beta * y, on every rank.
+///
+/// Each rank holds some elements of x, or none, and those columns of op(A). Otherwise the rules of
+/// oblong::mpi::gemm apply.
+template <class Space, class AView, class XView, class YView, detail::IfExecutionSpace<Space> = 0>
+void gemv(MPI_Comm comm, const Space& space, const char* mode,
+          detail::CoefficientOf<AView, XView, YView> alpha, const AView& A, const XView& x,
+          detail::CoefficientOf<AView, XView, YView> beta, const YView& y,
+          const Options& options = {}) {
+  const detail::Call call = detail::make_gemv_call<Space>("oblong::mpi::gemv", mode, A, x, y);
+  detail::dispatch_over_ranks<detail::Operation::gemv, AView, XView, YView>(comm, &space, call,
+                                                                            alpha, beta, options);
+}
+
+/// The same, on the default instance of y's execution space.
+template <class AView, class XView, class YView>
+void gemv(MPI_Comm comm, const char* mode, detail::CoefficientOf<AView, XView, YView> alpha,
+          const AView& A, const XView& x, detail::CoefficientOf<AView, XView, YView> beta,
+          const YView& y, const Options& options = {}) {
+  using Space = typename YView::execution_space;
+  const detail::Call call = detail::make_gemv_call<Space>("oblong::mpi::gemv", mode, A, x, y);
+  detail::dispatch_over_ranks<detail::Operation::gemv, AView, XView, YView, Space>(
+      comm, nullptr, call, alpha, beta, options);
+}
+
 /// Computes oblong::gram's C = alpha * P + beta * C, where P is the sum of every rank's product.
 ///
 /// P mirrors bit for bit. Otherwise the rules of oblong::mpi::gemm apply.

@@ -5,6 +5,7 @@
 #include <oblong/error.hpp>
 #include <oblong/explain.hpp>
 #include <oblong/gemm.hpp>
+#include <oblong/gemv.hpp>
 #include <oblong/gram.hpp>
 #include <oblong/mode_product.hpp>
 #include <oblong/multiply_in_place.hpp>

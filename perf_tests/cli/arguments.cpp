@@ -27,7 +27,7 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
   add("--tiny", tiny, "NUMBER", "A value to put in every tile, such as 1e-36")->needs(rows);
   add("--call", call, "TEXT",
-      "oblong's: gemm (the default), gram, in_place, mode_product, mode_gram or team")
+      "oblong's: gemm (the default), gemv, gram, in_place, mode_product, mode_gram or team")
       ->needs(rows);
   add("--batch", batch, "INT", "The number of products; 1 by default")->needs(rows);
   add("--order", order, "TEXT", "Of a batch: contiguous (the default) or interleaved")->needs(rows);

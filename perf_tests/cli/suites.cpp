@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "io/shape_file.hpp"
+#include "io/text.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -100,6 +101,37 @@ void add_modes(std::vector<Shape>& shapes) {
   }
 }
 
+// A matrix of these rows and columns times a vector: Krylov bases, and then general matrices.
+void add_gemvs(std::vector<Shape>& shapes) {
+  using Sides = std::pair<std::int64_t, std::int64_t>;
+  for (const auto& [rows, cols] : {Sides{16000000, 1},
+                                   {16000000, 3},
+                                   {8000001, 8},
+                                   {1000000, 12},
+                                   {2500001, 30},
+                                   {1000001, 65},
+                                   {1000000, 200},
+                                   {1000, 1000},
+                                   {2001, 2001},
+                                   {4000, 2000},
+                                   {5000, 5000},
+                                   {1000, 30000},
+                                   {30000, 1000},
+                                   {30000, 30000}}) {
+    for (const std::string type : {"float", "double", "cfloat", "cdouble"}) {
+      for (const std::string layout : {"left", "right"}) {
+        for (const std::string mode : {"N", "C"}) {
+          const std::string sides = std::to_string(rows) + "x" + std::to_string(cols);
+          const bool plain = mode == "N";
+          shapes.push_back({joined({"gemv", sides, type, layout, mode}, "_"), "gemv", type, layout,
+                            mode + "N", plain ? rows : cols, 1, plain ? cols : rows});
+          shapes.back().call = "gemv";
+        }
+      }
+    }
+  }
+}
+
 // The headline and solver shapes at a size for a CPU, and two squares.
 void add_cpu_shapes(std::vector<Shape>& shapes) {
   for (Shape shape : in_suites(shapes, {"headline", "solvers"})) {
@@ -126,6 +158,7 @@ std::vector<Shape> standard_shapes() {
   add_widths(all);
   add_batches(all);
   add_modes(all);
+  add_gemvs(all);
   add_cpu_shapes(all);
   return all;
 }

@@ -55,10 +55,11 @@ Meaning meaning_of(const std::string& column) {
   if (is_among(name, {"calls", "callcount", "ncalls", "numcalls"})) return Meaning::calls;
   if (is_among(name, {"function", "routine", "rocblasfunction", "operationkind", "gemmkind"}))
     return Meaning::routine;
-  const bool harmless = is_among(
-      column, {"",     "name",  "suite",  "m",        "n",        "k",     "beta",  "tiny",
-               "call", "order", "shared", "ranks",    "variant",  "space", "alpha", "betai",
-               "lda",  "ldb",   "ldc",    "stride_a", "stride_b", "note",  "notes", "comment"});
+  const bool harmless =
+      is_among(column, {"",      "name",  "suite",   "m",       "n",        "k",        "beta",
+                        "tiny",  "call",  "order",   "shared",  "ranks",    "variant",  "space",
+                        "alpha", "betai", "lda",     "ldb",     "ldc",      "stride_a", "stride_b",
+                        "note",  "notes", "comment", "through", "passed_on"});
   return harmless ? Meaning::harmless : Meaning::unknown;
 }
 

@@ -19,6 +19,8 @@ Call distributed_call(const Operands& operands, const Ranks& group, bool tensor_
     operands.pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
                          auto beta, const auto& C) {
       const auto alpha = static_cast<decltype(beta)>(1.0 / group.count());
+      if (operands.shape.call == "gemv")
+        return mpi::gemv(group.comm(), mode_a, alpha, A, as_vector(B), beta, as_vector(C), options);
       is_gram(operands.shape)
           ? mpi::gram(group.comm(), mode_a, alpha, A, beta, C, options)
           : mpi::gemm(group.comm(), mode_a, mode_b, alpha, A, B, beta, C, options);

@@ -44,6 +44,13 @@ struct Stored {
   }
 };
 
+/// A matrix of one column, as gemv takes it.
+template <class View>
+auto as_vector(const View& column) {
+  return Kokkos::View<typename View::value_type*, typename View::array_layout>(column.data(),
+                                                                               column.extent(0));
+}
+
 struct Errors {
   /// Relative, in the Frobenius norm.
   double overall;

@@ -31,6 +31,7 @@ void multiply(const Operands& operands, const Options& options, bool checked) {
   operands.pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
                        auto beta, const auto& C) {
     if (shape.call == "gemm") return gemm(mode_a, mode_b, 1, A, B, beta, C, options);
+    if (shape.call == "gemv") return gemv(mode_a, 1, A, as_vector(B), beta, as_vector(C), options);
     if (shape.call == "gram") return gram(mode_a, 1, A, beta, C, options);
     using Layout = typename std::decay_t<decltype(C)>::array_layout;
     const auto V = operands.v.as<decltype(beta), Layout>();
@@ -105,7 +106,7 @@ OurCall our_call(const Operands& operands, bool tensor_cores) {
     return {best, best, shape.call};
   }
   OurCall ours{call_of(operands, options, true), call_of(operands, options, false), shape.call};
-  if (shape.call != "gemm") return ours;
+  if (shape.call != "gemm" && shape.call != "gemv") return ours;
   const std::optional<Operands> one = operands.as_one_product();
   if (!one) return {ours.checked, ours.timed, "batched"};
   one->pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,

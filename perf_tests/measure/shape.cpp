@@ -81,8 +81,8 @@ void check_size(const Shape& shape) {
 }
 
 void check_call(const Shape& shape) {
-  if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gram")
-    reject("call", shape.call, "gemm or gram over ranks");
+  if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gemv" && shape.call != "gram")
+    reject("call", shape.call, "gemm, gemv or gram over ranks");
   if (is_distributed(shape) && shape.batch != 1)
     reject("batch", std::to_string(shape.batch), "1 over ranks");
   if (shape.shared != "none" && shape.call != "gemm" && shape.call != "mode_product")
@@ -101,6 +101,12 @@ void check_call(const Shape& shape) {
       reject("op", shape.op, "TN, CN or NC for gram");
     }
     if (shape.m != shape.n) reject("n", std::to_string(shape.n), "equal to m for gram");
+  }
+  if (shape.call == "gemv") {
+    if (shape.n != 1)
+      reject("n", std::to_string(shape.n), "1 for gemv, where y has m elements and x has k");
+    if (shape.op[1] != 'N') reject("op", shape.op, "NN, TN or CN for gemv");
+    if (shape.batch != 1) reject("batch", std::to_string(shape.batch), "1 for gemv");
   }
   if (shape.call == "in_place") {
     if (shape.op[0] != 'N') reject("op", shape.op, "NN, NT or NC for in_place");
@@ -126,7 +132,8 @@ Shape parse_shape(const ShapeCells& cells) {
       parse_scalar("beta", beta),
       parse_scalar("tiny", tiny),
       calls.empty() ? 0 : parse_extent("calls", calls),
-      parse_choice("call", call, {"gemm", "gram", "in_place", "mode_product", "mode_gram", "team"}),
+      parse_choice("call", call,
+                   {"gemm", "gemv", "gram", "in_place", "mode_product", "mode_gram", "team"}),
       parse_choice("order", order, {"contiguous", "interleaved"}),
       parse_choice("shared", shared, {"none", "a", "b"}),
       parse_ranks(ranks)};

@@ -18,7 +18,7 @@ struct Shape {
   double tiny = 0;
   /// How often an application made this call, or 0 if unknown.
   std::int64_t calls = 0;
-  /// oblong's call: gemm, gram, in_place, mode_product, mode_gram or team.
+  /// oblong's call: gemm, gemv, gram, in_place, mode_product, mode_gram or team.
   std::string call = "gemm";
   /// Of a batch: contiguous, or interleaved if its index is the fastest.
   std::string order = "contiguous";

@@ -53,7 +53,10 @@ Call cublas_gemm(const Operands& given) {
   if (std::max({whole.m, whole.n, whole.k, whole.batch}) > std::numeric_limits<int>::max())
     return {};
   if (whole.batch > 1 && (whole.order == "interleaved" || is_gram(whole))) return {};
-  return [operands] {
+  // cuBLAS's gemv cannot conjugate without transposing, so its gemm takes that case.
+  const bool is_gemv =
+      whole.call == "gemv" && !(is_complex(whole) && whole.layout == "right" && whole.op[0] == 'C');
+  return [operands, is_gemv] {
     const Shape& shape = operands.shape;
     // cuBLAS is column-major, where a LayoutRight product is C' = B' A'.
     const bool left = shape.layout == "left";
@@ -66,7 +69,8 @@ Call cublas_gemm(const Operands& given) {
       return static_cast<int>(left ? x.rows : x.cols);
     };
     const auto stride = [](const Stored& x) { return x.count == 1 ? 0 : x.rows * x.cols; };
-    const auto multiply = [&](auto gemm, auto batched, auto alpha, decltype(alpha) beta) {
+    const auto multiply = [&](auto gemv, auto gemm, auto batched, auto alpha,
+                              decltype(alpha) beta) {
       using Scalar = decltype(alpha);
       const auto call = [&](auto routine, auto... arguments) {
         check(routine(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
@@ -75,6 +79,13 @@ Call cublas_gemm(const Operands& given) {
                       first.data<Scalar>(), leading(first), arguments...));
       };
       const Stored& c = operands.c;
+      if (is_gemv) {
+        const Stored& a = operands.a;
+        const char letter = left ? shape.op[0] : shape.op[0] == 'N' ? 'T' : 'N';
+        return check(gemv(handle(), mode(letter), leading(a),
+                          static_cast<int>(left ? a.cols : a.rows), &alpha, a.data<Scalar>(),
+                          leading(a), operands.b.data<Scalar>(), 1, &beta, c.data<Scalar>(), 1));
+      }
       if (shape.batch == 1)
         return call(gemm, second.data<Scalar>(), leading(second), &beta, c.data<Scalar>(),
                     leading(c));
@@ -83,12 +94,14 @@ Call cublas_gemm(const Operands& given) {
     };
     const auto beta = static_cast<float>(shape.beta);
     if (is_complex(shape)) {
-      is_double(shape)
-          ? multiply(cublasZgemm, cublasZgemmStridedBatched, cuDoubleComplex{1, 0}, {shape.beta, 0})
-          : multiply(cublasCgemm, cublasCgemmStridedBatched, cuComplex{1, 0}, {beta, 0});
+      is_double(shape) ? multiply(cublasZgemv, cublasZgemm, cublasZgemmStridedBatched,
+                                  cuDoubleComplex{1, 0}, {shape.beta, 0})
+                       : multiply(cublasCgemv, cublasCgemm, cublasCgemmStridedBatched,
+                                  cuComplex{1, 0}, {beta, 0});
     } else {
-      is_double(shape) ? multiply(cublasDgemm, cublasDgemmStridedBatched, 1.0, shape.beta)
-                       : multiply(cublasSgemm, cublasSgemmStridedBatched, 1.0F, beta);
+      is_double(shape)
+          ? multiply(cublasDgemv, cublasDgemm, cublasDgemmStridedBatched, 1.0, shape.beta)
+          : multiply(cublasSgemv, cublasSgemm, cublasSgemmStridedBatched, 1.0F, beta);
     }
   };
 }

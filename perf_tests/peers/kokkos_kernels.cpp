@@ -1,6 +1,7 @@
 #include "peers/peers.hpp"
 
 #ifdef OBLONG_HAS_KOKKOS_KERNELS
+#include <KokkosBlas2_gemv.hpp>
 #include <KokkosBlas3_gemm.hpp>
 #endif
 
@@ -21,10 +22,13 @@ Call kokkos_kernels_gemm(const Operands& operands) {
   if (operands.shape.call == "team") return kokkos_batched_team_gemm(operands);
   const std::optional<Operands> one = operands.as_one_product();
   if (!one) return kokkos_batched_gemm(operands);
-  return [one] {
-    one->pass_to(
-        [](const char* mode_a, const char* mode_b, const auto& A, const auto& B, auto beta,
-           const auto& C) { KokkosBlas::gemm(mode_a, mode_b, decltype(beta)(1), A, B, beta, C); });
+  return [one, is_gemv = operands.shape.call == "gemv"] {
+    one->pass_to([is_gemv](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
+                           auto beta, const auto& C) {
+      const decltype(beta) alpha = 1;
+      is_gemv ? KokkosBlas::gemv(mode_a, alpha, A, as_vector(B), beta, as_vector(C))
+              : KokkosBlas::gemm(mode_a, mode_b, alpha, A, B, beta, C);
+    });
   };
 }
 

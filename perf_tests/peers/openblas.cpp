@@ -35,8 +35,15 @@ Call openblas_gemm(const Operands& given) {
     const auto leading = [left](const Stored& x) {
       return static_cast<blasint>(left ? x.rows : x.cols);
     };
-    const auto multiply = [&](auto gemm, auto zero, auto alpha, auto beta) {
+    const auto multiply = [&](auto gemv, auto gemm, auto zero, auto alpha, auto beta) {
       using Real = decltype(zero);
+      if (shape.call == "gemv") {
+        const Stored& a = operands.a;
+        return gemv(left ? CblasColMajor : CblasRowMajor, mode(shape.op[0]),
+                    static_cast<blasint>(a.rows), static_cast<blasint>(a.cols), alpha,
+                    a.data<Real>(), leading(a), operands.b.data<Real>(), 1, beta,
+                    operands.c.data<Real>(), 1);
+      }
       gemm(left ? CblasColMajor : CblasRowMajor, mode(shape.op[0]), mode(shape.op[1]),
            static_cast<blasint>(shape.m), static_cast<blasint>(shape.n),
            static_cast<blasint>(shape.k), alpha, operands.a.data<Real>(), leading(operands.a),
@@ -46,11 +53,11 @@ Call openblas_gemm(const Operands& given) {
     const std::complex<double> doubles[] = {1, shape.beta};
     const std::complex<float> floats[] = {1, static_cast<float>(shape.beta)};
     if (is_complex(shape)) {
-      is_double(shape) ? multiply(cblas_zgemm, 0.0, &doubles[0], &doubles[1])
-                       : multiply(cblas_cgemm, 0.0F, &floats[0], &floats[1]);
+      is_double(shape) ? multiply(cblas_zgemv, cblas_zgemm, 0.0, &doubles[0], &doubles[1])
+                       : multiply(cblas_cgemv, cblas_cgemm, 0.0F, &floats[0], &floats[1]);
     } else {
-      is_double(shape) ? multiply(cblas_dgemm, 0.0, 1.0, shape.beta)
-                       : multiply(cblas_sgemm, 0.0F, 1.0F, floats[1].real());
+      is_double(shape) ? multiply(cblas_dgemv, cblas_dgemm, 0.0, 1.0, shape.beta)
+                       : multiply(cblas_sgemv, cblas_sgemm, 0.0F, 1.0F, floats[1].real());
     }
   };
 }

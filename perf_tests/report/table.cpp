@@ -53,13 +53,13 @@ std::string heading_of(const Machine& machine) {
   if (machine.kokkos_kernels_version.empty()) {
     out << "KK: Kokkos Kernels is not in this run\n";
   } else {
-    out << "KK: KokkosBlas::gemm or KokkosBatched of " << label_of(kokkos_kernels_peer, machine)
+    out << "KK: KokkosBlas or KokkosBatched of " << label_of(kokkos_kernels_peer, machine)
         << ", version " << machine.kokkos_kernels_version << '\n';
   }
   if (!machine.cublas_version.empty())
-    out << "cuBLAS: the GEMM of " << machine.cublas_version << '\n';
+    out << "cuBLAS: the GEMM or GEMV of " << machine.cublas_version << '\n';
   if (!machine.openblas_version.empty())
-    out << "OpenBLAS: the GEMM of " << machine.openblas_version << '\n';
+    out << "OpenBLAS: the GEMM or GEMV of " << machine.openblas_version << '\n';
   if (!job_of(machine).empty()) out << "MPI: " << job_of(machine) << '\n';
   if (machine.ranks > 1) out << "     " << about_spread << '\n';
   out << "Limit: " << limit_of(machine) << '\n';

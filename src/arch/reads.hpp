@@ -16,6 +16,16 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned settled(unsigned value) {
   return value;
 }
 
+/// The compiler then steps the pointer as written; see opaque.
+template <class Scalar>
+KOKKOS_FORCEINLINE_FUNCTION const Scalar* settled(const Scalar* pointer) {
+#ifdef __CUDA_ARCH__
+  return opaque(pointer);
+#else
+  return pointer;
+#endif
+}
+
 template <class Scalar>
 KOKKOS_FORCEINLINE_FUNCTION const Scalar& at_byte(const Scalar* cells, unsigned byte) {
   return *reinterpret_cast<const Scalar*>(reinterpret_cast<const char*>(cells) + byte);

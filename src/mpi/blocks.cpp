@@ -59,7 +59,8 @@ Call call_for_block(const Call& call, const MessageBlock& block, void* sums) {
   Call part = call;
   keep_lines(part.a, outer_index(call.mode_a, true), block.first_row, block.rows);
   keep_lines(part.b, outer_index(call.mode_b, false), block.first_col, block.cols);
-  if (block.first_row != block.first_col) part.operation = Operation::gemm;
+  if (is_gram(call.operation) && block.first_row != block.first_col)
+    part.operation = Operation::gemm;
   part.c.data = sums;
   part.c.element_bytes = call.sum_bytes;
   part.c.extents[0] = part.c.strides[1] = static_cast<std::size_t>(block.rows);
@@ -72,7 +73,9 @@ Call with_empty_slices_sized(Call call) {
   const auto is_blank = [](const Operand& input, const char* mode) {
     return mode != nullptr && input.rank == 2 && input.extents[0] == 0 && input.extents[1] == 0;
   };
-  if (is_blank(call.a, call.mode_a) && is_blank(call.b, call.mode_b)) {
+  const bool is_b_blank =
+      call.operation == Operation::gemv ? call.b.extents[0] == 0 : is_blank(call.b, call.mode_b);
+  if (is_blank(call.a, call.mode_a) && is_b_blank) {
     call.a.extents[outer_index(call.mode_a, true)] = call.c.extents[0];
     call.b.extents[outer_index(call.mode_b, false)] = call.c.extents[1];
   }

@@ -57,7 +57,8 @@ class Planner {
       for (const Request& taken : orientations) {
         Pricer<Spec> pricer(*this, taken);
         Spec::candidates(taken, device_, profile_.costs<Spec>(), pricer);
-        preempted = preempted || (Spec::preempts && pricer.has_passed_any() && !search_.exhaustive);
+        preempted =
+            preempted || (Spec::preempts(taken) && pricer.has_passed_any() && !search_.exhaustive);
       }
     });
   }

@@ -48,7 +48,7 @@ struct KernelSpec {
   /// With any of these, a device has a better kernel for the same job.
   static constexpr Capabilities superseded_by{};
   /// Whether a candidate of this kernel ends the search before the kernels listed after it.
-  static constexpr bool preempts = false;
+  static constexpr bool preempts(const Request& /*request*/) { return false; }
   /// Whether it takes a k of several segments.
   static constexpr bool takes_segments = false;
 

@@ -129,6 +129,26 @@ Nest lower_matrices(const Call& call, Grid in_a, const Grid& in_b, Grid out, boo
   return {product_of(call, a, b, c, reads_inputs), {}};
 }
 
+Nest lower_gemv(const Call& call, const Grid& in_a, const Grid& x, const Grid& y,
+                bool reads_inputs) {
+  check_rank(call, call.a, 2, 2);
+  check_rank(call, call.b, 1, 1);
+  check_rank(call, call.c, 1, 1);
+  const Matrices a = matrices_of(call, in_a, is_transposing(call, call.a, call.mode_a));
+  const auto as_column = [&](const Operand& vector, const Grid& grid, Index wanted,
+                             const char* unit) {
+    if (grid.axes[0].extent != wanted) {
+      refuse(call, "op(A) has " + to_string(wanted) + unit + " but " + vector.role + " has " +
+                       to_string(grid.axes[0].extent) + " elements");
+    }
+    return Matrices{grid.axes[0], {1, 0}};
+  };
+  const Matrices b = as_column(call.b, x, a.cols.extent, " columns");
+  const Matrices c = as_column(call.c, y, a.rows.extent, " rows");
+  check_memory(call, in_a, x, y, reads_inputs);
+  return {product_of(call, a, b, c, reads_inputs), {}};
+}
+
 Axis mode_axis(const Call& call, const Grid& tensor) {
   if (call.index < 0 || call.index >= tensor.axes.size()) {
     refuse(call, "the mode is " + to_string(call.index) + " but X has rank " +
@@ -198,7 +218,19 @@ Nest lower(const Call& call, bool reads_inputs) {
   if (call.operation == Operation::mode_product)
     return lower_mode_product(call, a, b, c, reads_inputs);
   if (call.operation == Operation::mode_gram) return lower_mode_gram(call, a, c, reads_inputs);
+  if (call.operation == Operation::gemv) return lower_gemv(call, a, b, c, reads_inputs);
   return lower_matrices(call, a, b, c, reads_inputs);
+}
+
+Lowered lower_unchecked(const Call& call, bool reads_inputs) {
+  const auto as_given = [](const Operand& x, const char* mode) {
+    const auto axis = [&](int i) {
+      return Axis{static_cast<Index>(x.extents[i]), static_cast<Index>(x.strides[i])};
+    };
+    return mode_of(*mode) == 'N' ? Matrices{axis(0), axis(1)} : Matrices{axis(1), axis(0)};
+  };
+  return product_of(call, as_given(call.a, call.mode_a), as_given(call.b, call.mode_b),
+                    as_given(call.c, "N"), reads_inputs);
 }
 
 }  // namespace oblong::detail

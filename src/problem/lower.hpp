@@ -20,6 +20,9 @@ struct Nest {
 /// is zero, k becomes 0.
 Nest lower(const Call& call, bool reads_inputs);
 
+/// The shape and strides that a gemm or gemv with valid modes asks for, whatever else is wrong.
+Lowered lower_unchecked(const Call& call, bool reads_inputs);
+
 /// The same product as C' = B' A'.
 template <class Product>
 Product transposed(Product product) {

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <charconv>
-#include <oblong/error.hpp>
 
 namespace oblong::detail {
 namespace {
@@ -25,7 +24,7 @@ void refuse(const Call& call, const std::string& cause) {
   std::string operands = describe(call.a);
   if (!is_gram(call.operation)) operands += ", " + describe(call.b);
   if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
-  throw Error(call.name + (": " + cause) + ". " + operands + ".");
+  throw Refusal(call.name + (": " + cause) + ". " + operands + ".", cause);
 }
 
 std::string cause_of(const Unfit& unfit) {

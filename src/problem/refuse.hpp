@@ -2,11 +2,23 @@
 #pragma once
 
 #include <oblong/detail/call.hpp>
+#include <oblong/error.hpp>
 #include <string>
 
 namespace oblong::detail {
 
-/// Throws an oblong::Error that names the call, the cause, and each View's label and extents.
+/// The error of one call. Any other oblong::Error is of the program's settings or its state.
+class Refusal : public Error {
+ public:
+  Refusal(const std::string& message, const std::string& cause) : Error(message), cause_(cause) {}
+
+  [[nodiscard]] const char* cause() const { return cause_.what(); }
+
+ private:
+  std::runtime_error cause_;  // a string that can be copied without throwing
+};
+
+/// Throws a Refusal that names the call, the cause, and each View's label and extents.
 [[noreturn]] void refuse(const Call& call, const std::string& cause);
 
 std::string cause_of(const Unfit& unfit);

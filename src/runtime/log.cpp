@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <iomanip>
 #include <map>
 #include <mutex>
 #include <oblong/error.hpp>
@@ -27,12 +28,15 @@ struct Row {
   char mode_a, mode_b;
   Index m, n, k, batch;
   bool has_beta;
-  std::string_view variant, space;
+  std::string_view variant;
+  std::string space;
   std::string_view call, order, shared;
+  bool from_kokkos_blas;
+  std::string passed_on = {};
 
   [[nodiscard]] auto tied() const {
     return std::tie(scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space, call,
-                    order, shared);
+                    order, shared, from_kokkos_blas, passed_on);
   }
   bool operator<(const Row& other) const { return tied() < other.tied(); }
 };
@@ -61,6 +65,7 @@ struct Applied {
 // As oblong_bench names it. Batches and mode products are logged as what they were lowered to.
 std::string_view call_of(const Call& call, const Lowered& product) {
   if (is_gram(call.operation)) return product.adds_batch ? "mode_gram" : "gram";
+  if (call.operation == Operation::gemv) return "gemv";
   return call.operation == Operation::in_place ? "in_place" : "gemm";
 }
 
@@ -76,12 +81,20 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   constexpr const char* types[] = {"float", "double", "cfloat", "cdouble", "other"};
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call,order,shared\n";
+  const bool any_kokkos_blas =
+      std::any_of(rows.begin(), rows.end(), [](auto& x) { return x.first.from_kokkos_blas; });
+  text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call,order,shared"
+       << (any_kokkos_blas ? ",through,passed_on\n" : "\n");
   for (const auto& [row, calls] : rows) {
     text << types[static_cast<int>(row.scalar)] << ',' << (row.left ? "left," : "right,")
          << row.mode_a << row.mode_b << ',' << row.m << ',' << row.n << ',' << row.k << ','
          << row.batch << ',' << row.has_beta << ',' << calls << ',' << row.variant << ','
-         << row.space << ',' << row.call << ',' << row.order << ',' << row.shared << '\n';
+         << row.space << ',' << row.call << ',' << row.order << ',' << row.shared;
+    if (any_kokkos_blas) {
+      text << (row.from_kokkos_blas ? ",KokkosBlas::" : ",oblong::") << row.call << ',';
+      if (!row.passed_on.empty()) text << std::quoted(row.passed_on, '"', '"');
+    }
+    text << '\n';
   }
   return text.str();
 }
@@ -141,13 +154,8 @@ Log* the_log(const char* call_name) {
   return log;
 }
 
-}  // namespace
-
-void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
-              const char* space) {
-  Log* log = the_log(call.name);
-  if (log == nullptr) return;
-  const Lowered& p = nest.product;
+Row row_of(const Call& call, const Lowered& p, bool has_beta, const char* variant,
+           const char* space) {
   const auto& [m, n, k, batch] = p.shape;
   const Applied a{mode_of(*call.mode_a), lies_left(m, p.a.line_stride, k, p.a.k_stride)};
   const Applied b{mode_of(*call.mode_b), lies_left(k, p.b.k_stride, n, p.b.line_stride)};
@@ -156,14 +164,49 @@ void log_call(const Call& call, const Nest& nest, bool has_beta, const char* var
   const char mode_a = a.mode_in(left);
   const char mode_b = is_gram(call.operation) ? *other_gram_mode(&mode_a) : b.mode_in(left);
   const Request batched = make_generic_request(p);
+  return {call.scalar,
+          left,
+          mode_a,
+          mode_b,
+          m,
+          n,
+          k,
+          batch,
+          has_beta,
+          variant,
+          space,
+          call_of(call, p),
+          batched.c_along_batch ? "interleaved" : "contiguous",
+          batched.b_shared   ? "b"
+          : batched.a_shared ? "a"
+                             : "none",
+          call.from_kokkos_blas};
+}
+
+}  // namespace
+
+void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
+              const char* space) {
+  Log* log = the_log(call.name);
+  if (log == nullptr) return;
   Index iterations = 1;
   for (const Pair& loop : nest.loops) iterations *= loop.extent;
-  log->count({call.scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space,
-              call_of(call, p), batched.c_along_batch ? "interleaved" : "contiguous",
-              batched.b_shared   ? "b"
-              : batched.a_shared ? "a"
-                                 : "none"},
-             iterations);
+  log->count(row_of(call, nest.product, has_beta, variant, space), iterations);
+}
+
+void log_passed_on(const Call& call, bool reads_inputs, bool has_beta, const char* space,
+                   const std::string& reason) {
+  Log* log = the_log(call.name);
+  if (log == nullptr) return;
+  // An unknown mode is logged as N, so that the file can still be replayed.
+  Call readable = call;
+  for (const char** mode : {&readable.mode_a, &readable.mode_b}) {
+    if (mode_of(**mode) != 'T' && mode_of(**mode) != 'C') *mode = "N";
+  }
+  Row row =
+      row_of(readable, lower_unchecked(readable, reads_inputs), has_beta, "kokkos_kernels", space);
+  row.passed_on = reason;
+  log->count(row, 1);
 }
 
 }  // namespace oblong::detail

@@ -1,6 +1,8 @@
 // OBLONG_LOG: counts the calls of each distinct shape, and saves them as a shape file.
 #pragma once
 
+#include <string>
+
 #include "problem/lower.hpp"
 
 namespace oblong::detail {
@@ -9,5 +11,9 @@ namespace oblong::detail {
 /// that a long run does not find out at its end.
 void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
               const char* space);
+
+/// Likewise, of a call that goes on to Kokkos Kernels. It need not be a valid one.
+void log_passed_on(const Call& call, bool reads_inputs, bool has_beta, const char* space,
+                   const std::string& reason);
 
 }  // namespace oblong::detail

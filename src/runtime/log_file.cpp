@@ -22,6 +22,10 @@ std::string continuation(const fs::path& path, const std::string& text) {
   std::ifstream older(path);
   std::string header;
   std::getline(older, header);
+  // After a second header, it is no longer the first that names the columns.
+  for (std::string line; std::getline(older, line);) {
+    if (line.rfind("type,", 0) == 0) return text;
+  }
   return text.rfind(header + '\n', 0) == 0 ? text.substr(header.size() + 1) : text;
 }
 

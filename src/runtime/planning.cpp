@@ -9,14 +9,15 @@
 namespace oblong::detail {
 namespace {
 
-// Planning takes about as long as a launch, and solvers repeat their shapes.
+// Planning takes about as long as a launch, and solvers repeat their shapes: GMRES has two for each
+// vector of its basis.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
   using Key = std::array<Index, 17>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
   };
-  thread_local std::array<Entry, 31> entries{};
+  thread_local std::array<Entry, 251> entries{};
   Index flags = 0;
   for (const bool flag : {request.tensor_cores, request.a_along_k, request.b_along_k,
                           request.c_aligned, request.c_down, request.one_input, request.in_place,

@@ -75,6 +75,20 @@ TEST_F(CommandLine, GramAndInPlaceCallsAreCheckedToo) {
   EXPECT_TRUE(holds(read("out.csv"), ",in_place,contiguous,none,ok,"));
 }
 
+TEST_F(CommandLine, GemvIsCheckedWithItsPeersInEveryModeAndLayout) {
+  std::ofstream file(path("in.csv"));
+  file << "layout,type,op,m,n,k,beta,call\n";
+  for (const char* layout : {"left", "right"}) {
+    for (const char* problem :
+         {"float,NN,70,1,9,0", "double,TN,9,1,70,1", "cfloat,TN,5,1,8,1", "cdouble,CN,8,1,5,1"})
+      file << layout << ',' << problem << ",gemv\n";
+  }
+  file.close();
+  EXPECT_EQ(run("--shapes in.csv --csv out.csv"), 0) << output;
+  EXPECT_TRUE(holds(read("out.csv"), ",gemv,contiguous,none,ok,"));
+  EXPECT_FALSE(holds(read("out.csv"), "wrong"));
+}
+
 TEST_F(CommandLine, BatchesAndModesAreCheckedToo) {
   std::ofstream file(path("in.csv"));
   file << "layout,order,m,n,k,batch,type,op,beta,shared,call\n";

@@ -85,6 +85,9 @@ TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
   EXPECT_TRUE(refused("m,n,k,beta\n1,1,1,inf\n", {"beta is \"inf\""}));
   EXPECT_TRUE(refused("m,n,k,call\n1,1,1,gram\n", {"op is \"NN\"", "for gram"}));
   EXPECT_TRUE(refused("m,n,k,op,call\n1,2,1,TN,gram\n", {"equal to m"}));
+  EXPECT_TRUE(refused("m,n,k,call\n4,3,1,gemv\n", {"n is \"3\"", "1 for gemv"}));
+  EXPECT_TRUE(refused("m,n,k,op,call\n4,1,3,NT,gemv\n", {"NN, TN or CN"}));
+  EXPECT_TRUE(refused("m,n,k,batch,call\n4,1,3,2,gemv\n", {"batch", "1 for gemv"}));
   EXPECT_TRUE(refused("m,n,k,op,call\n1,1,1,TN,in_place\n", {"NN, NT or NC"}));
   EXPECT_TRUE(refused("m,n,k,beta,call\n1,1,1,1,in_place\n", {"0 for in_place"}));
   EXPECT_TRUE(refused("m|n|k\n1|1|1\n", {"line 1", "no column m", "commas"}));

@@ -7,6 +7,7 @@
 
 inline Kokkos::DefaultExecutionSpace exec;
 inline Kokkos::View<double**> A, B, C, G, H, Q, U, V, W;
+inline Kokkos::View<double*> x, y;
 inline Kokkos::View<double***> X, Y, Z;
 inline std::vector<Kokkos::View<double**>> As, Bs, Cs;
 inline double alpha, beta;

@@ -47,12 +47,12 @@ TEST_F(Log, CountsEachDistinctShapeWithTheMostWorkFirst) {
   EXPECT_TRUE(holds(text, "\ndouble,left,TN,4,3,9000,1,0,1,"));
   EXPECT_TRUE(holds(text, "\ncfloat,right,CT,6,7,5,1,0,1,")) << "B has the other layout";
   EXPECT_TRUE(holds(text, "\nother,left,NN,2,2,2,1,0,1,generic,"));
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 10);
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 11);
   for (const char* part :
        {"\ncfloat,left,NC,2,2,9,1,0,1,", ",gram,contiguous,none\n", "\ndouble,left,NT,9,2,3,1,0,1,",
         ",in_place,", "\nfloat,left,NT,3,3,4,5,0,1,", ",gemm,interleaved,none\n",
         "\nfloat,left,NT,5,2,3,4,0,1,", ",gemm,contiguous,b\n", "\nfloat,left,TN,3,3,5,4,0,1,",
-        ",mode_gram,"}) {
+        ",mode_gram,", "\ndouble,left,TN,7,1,11,1,0,1,", ",gemv,contiguous,none\n"}) {
     EXPECT_TRUE(holds(text, part));
   }
 }
@@ -74,8 +74,8 @@ TEST_F(Log, EachRunAppendsAndNoEarlierOneIsLost) {
   const std::string text = read("log.csv");
   EXPECT_EQ(text.rfind(older + "\ntype,", 0), 0U);
   for (const int calls : {2, 3, 4, 5, 6}) EXPECT_TRUE(holds(text, row(calls)));
-  // A line break, a header and nine rows for each run.
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 11);
+  // A line break, a header and ten rows for each run.
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 12);
 }
 
 TEST_F(Log, OfSeveralRunsHasOneHeader) {
@@ -83,6 +83,12 @@ TEST_F(Log, OfSeveralRunsHasOneHeader) {
   const std::string text = read("log.csv");
   EXPECT_EQ(text.rfind("type,layout"), 0U);
   for (const int calls : {2, 3}) EXPECT_TRUE(holds(text, row(calls)));
+}
+
+TEST_F(Log, RepeatsItsHeaderAfterRowsWithOtherColumns) {
+  ASSERT_TRUE(run(
+      "export OBLONG_LOG=log.csv; app 2 && printf 'type,m,n,k\\nfloat,1,2,3' >>log.csv && app 3"));
+  EXPECT_TRUE(holds(read("log.csv"), "float,1,2,3\ntype,layout,"));
 }
 
 TEST_F(Log, ThatDoesNotFitLeavesTheOlderOneAsItWas) {
@@ -137,7 +143,8 @@ TEST_F(Log, IsReplayedByTheBenchmark) {
   EXPECT_TRUE(holds(read("results.csv"), "cfloat,left,NC,2,2,9,1,0,0,1,gram,contiguous,none,ok,"));
   EXPECT_TRUE(
       holds(read("results.csv"), "double,left,NT,9,2,3,1,0,0,1,in_place,contiguous,none,ok,"));
-  for (const char* row : {"float,left,NT,3,3,4,5,0,0,1,gemm,interleaved,none,ok,",
+  for (const char* row : {"double,left,TN,7,1,11,1,0,0,1,gemv,contiguous,none,ok,",
+                          "float,left,NT,3,3,4,5,0,0,1,gemm,interleaved,none,ok,",
                           "float,left,NT,5,2,3,4,0,0,1,gemm,contiguous,b,ok,",
                           "float,left,TN,3,3,5,4,0,0,1,mode_gram,contiguous,none,ok,"})
     EXPECT_TRUE(holds(read("results.csv"), row));

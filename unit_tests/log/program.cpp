@@ -23,6 +23,9 @@ void multiply(int calls) {
   oblong::gemm("C", "N", 1, matrix<Complex, Right>(5, 6), matrix<Complex>(5, 7), 0,
                matrix<Complex, Right>(6, 7));
   oblong::gemm("N", "N", 1, matrix<int>(2, 2), matrix<float>(2, 2), 0, matrix<float>(2, 2));
+  oblong::gemv("T", 1, matrix<double>(11, 7),
+               Kokkos::subview(matrix<double>(11, 1), Kokkos::ALL, 0), 0,
+               Kokkos::subview(matrix<double>(7, 1), Kokkos::ALL, 0));
   oblong::gram("C", 1, matrix<Complex, Right>(9, 2), 0, matrix<Complex>(2, 2));
   oblong::multiply_in_place("T", 1, matrix<double>(9, 5), matrix<double>(2, 3));
   using Batch = Kokkos::View<float***, Kokkos::LayoutLeft, Kokkos::DefaultHostExecutionSpace>;

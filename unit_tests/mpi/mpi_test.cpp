@@ -79,6 +79,51 @@ TEST(MpiGemm, IsExactInEveryModeWithUnequalAndEmptySlices) {
   }
 }
 
+TEST(MpiGemv, IsExactInEveryModeInOneCollective) {
+  const Matrix a = integers(7, 1003, 1);
+  const Matrix x = integers(1003, 1, 2);
+  const Matrix y = integers(7, 1, 3);
+  const auto X = stored<ComplexDouble>(adjoint(own_columns(adjoint(x, false)), false), 'N');
+  for (const char mode : {'N', 'T', 'C'}) {
+    // A rank without elements of x may pass Views that it never allocated.
+    const auto A =
+        X.size() > 0 || mode == 'T' ? stored<ComplexDouble>(own_columns(a), mode) : decltype(X)();
+    const int before = traffic.collectives;
+    const Matrix result = result_of<ComplexDouble>(y, [&](const auto& Y) {
+      mpi::gemv(MPI_COMM_WORLD, &mode, {2, 1}, A, first_column(X), {3, -1}, first_column(Y));
+    });
+    EXPECT_EQ(traffic.collectives, before + 1);
+    EXPECT_TRUE(same(result, plain_product({2, 1}, a, x, {3, -1}, y, ScalarKind::complex64)))
+        << mode;
+  }
+}
+
+TEST(MpiGemv, AYBeyondOneMessageIsAddedInBlocks) {
+  const Index rows = 3000001;
+  const Kokkos::View<double**, Left> A("A", rows, 1);
+  const Kokkos::View<double**, Left> y("y", rows, 1);
+  Kokkos::deep_copy(A, 2);
+  Kokkos::deep_copy(y, 1);
+  const int before = traffic.collectives;
+  mpi::gemv(MPI_COMM_WORLD, Device(), "N", 1, A, first_column(view_of<double>(filled(1, 1, 3))), 1,
+            first_column(y));
+  EXPECT_GT(traffic.collectives, before + 1);
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), y);
+  EXPECT_EQ(std::count(host.data(), host.data() + rows, 6.0 * rank_count() + 1), rows);
+}
+
+TEST(MpiGemv, AWrongXOnOneRankIsThrownOnAll) {
+  const auto y = view_of<float>(filled(3, 1, 7));
+  const auto x = view_of<float>(filled(own_rank() == last_rank() ? 5 : 4, 1, 1));
+  EXPECT_TRUE(throws<Error>(
+      [&] {
+        mpi::gemv(MPI_COMM_WORLD, "N", 1, view_of<float>(filled(3, 4, 1)), first_column(x), 0,
+                  first_column(y));
+      },
+      {"oblong::mpi::gemv", "x has 5 elements"}));
+  EXPECT_TRUE(same(to_matrix(y), filled(3, 1, 7)));
+}
+
 TEST(MpiGram, WritesEachTriangleFromItsOwnOldValue) {
   const Matrix a = integers(9, 1003, 1);
   const Matrix c = integers(9, 9, 2);

@@ -66,6 +66,11 @@ foreach(sample IN LISTS OBLONG_CMAKE_SAMPLES)
               -DOBLONG_ENABLE_MPI=${OBLONG_HAS_MPI} -DMPI_CXX_COMPILER=${MPI_CXX_COMPILER})
     oblong_add_package_test(InstallsTheOtherKind NEEDS fetched MAKES other_installed
                             COMMAND ${step} install_and_move ${work}/${name}/build ${prefix}_other)
+  elseif(code MATCHES "oblong::kokkos_kernels")
+    if(OBLONG_KOKKOS_KERNELS_FOLDER)
+      oblong_add_package_test(Finds_${name} NEEDS installed COMMAND ${link} "${versions}"
+                              -Doblong_ROOT=${prefix})
+    endif()
   elseif(OBLONG_HAS_MPI OR NOT code MATCHES "oblong::mpi")
     oblong_add_package_test(Finds_${own_kind}_${name} NEEDS installed COMMAND ${link}
                             "${versions}.* ${own_kind}.*number ${number}$" -Doblong_ROOT=${prefix})
@@ -94,6 +99,13 @@ foreach(sample IN LISTS OBLONG_MAKE_SAMPLES)
     MakesTheOther_${other_kind}_${name} NEEDS other_installed
     COMMAND ${step} make_app ${name}_other ${sample} ${prefix}_other/${folder} " ${other_kind}"
             ${OBLONG_MAKE})
+  if(OBLONG_KOKKOS_KERNELS_FOLDER)
+    oblong_add_package_test(
+      MakesWithKokkosKernels_${name} NEEDS installed
+      COMMAND ${step} make_app ${name}_kokkos_kernels ${sample} ${prefix}/${folder} " ${own_kind}"
+              ${OBLONG_MAKE} PACKAGE=oblong-kokkos-kernels
+              "CPPFLAGS=-DWITH_KOKKOS_KERNELS -I${OBLONG_KOKKOS_KERNELS_FOLDER}")
+  endif()
   if(OBLONG_HAS_MPI)
     oblong_add_package_test(
       MakesWithMpi_${name} NEEDS installed

@@ -135,8 +135,8 @@ TEST(Planner, ALongBf16SumIsCutBeforeItsErrorPassesThePromise) {
   EXPECT_EQ(plan(a100, 8192, 8192, 16000).passes, 2);
 }
 
-TEST(Planner, TallMatricesOfAnyWidthTakePanels) {
-  for (Index width = 1; width <= 16; ++width) {
+TEST(Planner, TallMatricesOfThreeOrMoreColumnsTakePanels) {
+  for (Index width = 3; width <= 16; ++width) {
     const Index rows = 30000001 / width;
     EXPECT_EQ(plan(h100, width, width, rows, ScalarKind::float64).variant, variants::inner_product)
         << width;
@@ -157,7 +157,7 @@ TEST(Planner, ThePortableKernelsTakePanelsUntilASmallTileIsFilled) {
           << width;
     }
     const Index widest_update = scalar == ScalarKind::float64 ? 15 : 16;
-    for (Index width = 1; width <= widest_update; ++width) {
+    for (Index width = 3; width <= widest_update; ++width) {
       EXPECT_EQ(plan(v100, 30000001 / width, width, width, scalar).variant, variants::update)
           << width;
     }
@@ -170,6 +170,24 @@ TEST(Planner, ALargeMatrixTimesAVectorGoesStraightToRegisters) {
     EXPECT_EQ(plan(device, 1, 200000, 2000).variant, GemvSpec::variant);
   }
   EXPECT_NE(plan(host, 200000, 1, 2000).variant, GemvSpec::variant);
+}
+
+TEST(Planner, OneVectorTakesGemvWhateverTheMatrixButItsOwnNormDoesNot) {
+  for (const auto& [m, k] :
+       {std::pair<Index, Index>(1, 1), {16000000, 1}, {1, 16000000}, {30, 4000000}, {4000, 2000}})
+    EXPECT_EQ(plan(h100, m, 1, k, ScalarKind::complex64).variant, GemvSpec::variant)
+        << m << " x " << k;
+  Request norm = request(1, 1, 16000000, ScalarKind::float64);
+  norm.one_input = true;
+  EXPECT_EQ(make_plan(norm, h100)->variant, variants::inner_product);
+}
+
+TEST(Planner, AMatrixOfAFewThousandRowsFillsTheGpuInOneLaunch) {
+  Request columns = request(4000, 1, 2000, ScalarKind::float64);
+  columns.a_along_k = false;
+  const Plan chosen = make_plan(columns, h100).value();
+  EXPECT_EQ(chosen.slices, 1);
+  EXPECT_GT(chosen.teams, h100.multiprocessors * 3 / 4);
 }
 
 TEST(Planner, AGramMatrixReadsOneInput) {
@@ -239,7 +257,9 @@ void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKin
     return expect_panels_fit(plan, m, n, scalar);
   }
   if (const auto* gemv = params_of<GemvSpec>(plan)) {
-    EXPECT_LE(plan.tile.m * gemv->k_partitions, gemv_threads * gemv_rows);
+    const GemvConfig config = gemv_config(gemv->config, scalar);
+    EXPECT_LE(gemv->lanes * gemv->k_partitions, config.threads);
+    EXPECT_LE(plan.tile.m, gemv->lanes * config.rows);
     EXPECT_EQ(plan.teams, ceil_div(m, plan.tile.m) * ceil_div(n, plan.tile.n) * plan.slices);
     return;
   }
@@ -266,9 +286,11 @@ TEST(Planner, ItsShortCutsLoseNoBetterPlan) {
     any.b_along_k = random() % 2 == 0;
     const double chosen = make_plan(any, h100)->nanoseconds;
     for (const Plan& other : all_plans(any, h100)) {
-      // Two rules overrule the model: at most two vectors, and no tile of twice C's width.
+      // Rules overrule the model: GEMV for one vector, with only as many as it is compiled for, and
+      // no tile of twice C's width.
       const Index width = other.transposed ? any.shape.m : any.shape.n;
-      if (other.variant == GemvSpec::variant && width > 2) continue;
+      if (other.variant == GemvSpec::variant ? width != other.tile.n : GemvSpec::preempts(any))
+        continue;
       if (other.needs.has(dmma_needs) && other.tile.n > 32 && other.tile.n >= 2 * width) continue;
       EXPECT_LE(chosen, other.nanoseconds) << trial;
     }

@@ -65,6 +65,11 @@ Matrix to_matrix(const View& view) {
   });
 }
 
+template <class View>
+auto first_column(const View& matrix) {
+  return Kokkos::subview(matrix, Kokkos::ALL, 0);
+}
+
 inline Matrix filled(Index rows, Index cols, Value value) {
   return {rows, cols, Storage::rows, value};
 }

@@ -7,7 +7,7 @@
 
 namespace oblong::detail {
 
-enum class Operation { gemm, gram, in_place, batched, mode_product, mode_gram };
+enum class Operation { gemm, gram, in_place, batched, mode_product, mode_gram, gemv };
 
 constexpr bool is_gram(Operation operation) {
   return operation == Operation::gram || operation == Operation::mode_gram;
@@ -35,6 +35,7 @@ struct Operand {
   const char* role;
   const void* data;
   int rank;
+  /// A vector of gemv has a second extent of 1, beyond its rank.
   std::size_t extents[most_rank], strides[most_rank];
   std::size_t element_bytes;
   // Reading a label allocates, so it is left until an error needs it. Null without a View.
@@ -63,6 +64,8 @@ struct Call {
   /// The index of a mode, or of a batch.
   std::ptrdiff_t index = 0;
   Unfit unfit = {};
+  /// Whether the program called KokkosBlas::gemm or gemv, which the log records.
+  bool from_kokkos_blas = false;
 };
 
 }  // namespace oblong::detail

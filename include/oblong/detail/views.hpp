@@ -77,10 +77,23 @@ KOKKOS_FORCEINLINE_FUNCTION std::size_t stride_of(const View& view, int index) {
 }
 
 template <class AView, class BView, class CView>
+inline constexpr bool holds_sums =
+    is_complex<ElementOf<CView>> || !is_complex<Sum<AView, BView, CView>>;
+
+template <class Space, class View>
+inline constexpr bool reaches =
+    Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible;
+
+template <class View, class Layout = typename View::array_layout>
+inline constexpr bool has_strides =
+    std::is_same_v<Layout, Kokkos::LayoutLeft> || std::is_same_v<Layout, Kokkos::LayoutRight> ||
+    std::is_same_v<Layout, Kokkos::LayoutStride>;
+
+template <class AView, class BView, class CView>
 KOKKOS_FUNCTION constexpr void check_output() {
   static_assert(!std::is_const_v<typename CView::value_type>,
                 "oblong: the output cannot be a View of const");
-  static_assert(is_complex<ElementOf<CView>> || !is_complex<Sum<AView, BView, CView>>,
+  static_assert(holds_sums<AView, BView, CView>,
                 "oblong: the output must be complex if an input is");
 }
 
@@ -92,13 +105,10 @@ KOKKOS_FUNCTION constexpr void check_view() {
   static_assert(has_plain_elements<View>,
                 "oblong: operands cannot be Views with an element access of their own");
   if constexpr (!std::is_void_v<Space>) {
-    static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+    static_assert(reaches<Space, View>,
                   "oblong: the execution space cannot reach the memory space of an operand");
   }
-  using Layout = typename View::array_layout;
-  static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
-                    std::is_same_v<Layout, Kokkos::LayoutRight> ||
-                    std::is_same_v<Layout, Kokkos::LayoutStride>,
+  static_assert(has_strides<View>,
                 "oblong: every operand must have LayoutLeft, LayoutRight or LayoutStride");
 }
 
@@ -157,6 +167,21 @@ Call make_call(const char* name, const char* mode_a, const char* mode_b, const A
 template <class Space, class AView, class CView>
 Call make_gram_call(const char* name, const char* mode, const AView& A, const CView& C) {
   return make_call<Space>(name, mode, other_gram_mode(mode), A, A, C, {"A", "A", "C"});
+}
+
+/// x and y become matrices of one column.
+template <class Space, class AView, class XView, class YView>
+Call make_gemv_call(const char* name, const char* mode, const AView& A, const XView& x,
+                    const YView& y) {
+  static_assert(
+      may_have_rank<AView>(2, 2) && may_have_rank<XView>(1, 1) && may_have_rank<YView>(1, 1),
+      "oblong: A must have rank 2, and x and y rank 1");
+  Call call = make_tensor_call<Space>(name, mode, "N", A, x, y, {"A", "x", "y"});
+  call.operation = Operation::gemv;
+  for (Operand* vector : {&call.b, &call.c}) {
+    if (vector->rank < 2) vector->extents[1] = 1;
+  }
+  return call;
 }
 
 /// Throws unless Kokkos is between initialize and finalize.

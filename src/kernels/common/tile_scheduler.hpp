@@ -26,9 +26,9 @@ struct InputTile {
 };
 
 /// Whether neighbours along k lie closer in memory than neighbouring lines.
-template <class Scalar>
-KOKKOS_FORCEINLINE_FUNCTION bool runs_along_k(const InputTile<Scalar>& tile) {
-  return tile.k_stride < tile.line_stride || tile.line_stride == 0;
+template <class Lines>
+KOKKOS_FORCEINLINE_FUNCTION bool runs_along_k(const Lines& input) {
+  return input.k_stride < input.line_stride || input.line_stride == 0;
 }
 
 /// A block of C, and what is to be done to it.

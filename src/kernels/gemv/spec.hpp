@@ -1,22 +1,10 @@
 // GEMV: a matrix times one or two vectors, on a GPU.
 #pragma once
 
-#include "kernels/common/planning/panel_model.hpp"
+#include "kernels/common/planning/cost_model.hpp"
+#include "kernels/gemv/sizes.hpp"
 
 namespace oblong::detail {
-
-inline constexpr int gemv_threads = 256;
-/// The rows that each thread sums.
-inline constexpr int gemv_rows = 4;
-/// The values of k that a thread loads at once.
-constexpr int gemv_depth(int scalar_bytes) { return 16 / scalar_bytes; }
-
-/// Shared memory holds the threads' totals in double precision, with a quarter more as padding.
-constexpr Resources gemv_resources(int vectors, ScalarKind scalar) {
-  const bool complex = is_complex_kind(scalar);
-  return {gemv_threads, gemv_rows * gemv_threads / 4 * 5 * (complex ? 16 : 8),
-          complex && vectors > 1 ? 3 : 4};
-}
 
 struct GemvSpec : KernelSpec {
   static constexpr std::string_view name = "gemv";
@@ -24,20 +12,41 @@ struct GemvSpec : KernelSpec {
   static constexpr Capabilities needs = capability::gpu;
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
 
-  /// The tile's n is the number of vectors.
+  /// With one vector it is the fastest kernel, at times by less than the models can tell. A
+  /// vector times itself is left to the kernels that read it once.
+  static constexpr bool preempts(const Request& request) {
+    return !request.one_input && request.shape.batch == 1 &&
+           std::min(request.shape.m, request.shape.n) == 1;
+  }
+
+  /// A team's threads form a grid of `lanes`, which take rows, by `k_partitions`. Any beyond it
+  /// stay idle.
   struct Params {
-    /// The threads that share a row, each taking every `k_partitions`-th value of k.
-    int k_partitions;
+    int config;
+    int lanes, k_partitions;
+    /// Whether a lane's rows are neighbours, and not `lanes` apart.
+    bool adjacent_rows;
   };
 
   struct Costs {
     explicit Costs(const Constants& from);
 
-    WaveCosts waves;
-    /// Of a team, of adding one partition, of a round of loads, and of each vector in it.
-    double start, finish, round, vector;
-    /// The load rate is one multiprocessor's. Each contiguous segment costs `segment_bytes` more.
-    double memory_rate, load_rate, segment_bytes;
+    OverheadCosts overhead;
+    /// One team's waiting: to start, for a round of loads, to share its sums, and for each
+    /// partition that a thread then adds.
+    double start, round, finish, partition;
+    /// A multiprocessor's time for a load of 256 threads, and for each cache line that a warp asks
+    /// for.
+    double load, line;
+    /// Operands under `cache_bytes` come at the cache's rate. Each contiguous segment costs
+    /// `segment_bytes` more, and long rows that end within a warp cost the share `split_warps`
+    /// more.
+    double memory_rate, cache_rate, cache_bytes, segment_bytes, split_warps;
+    /// The cache fetches whole blocks, and this share of those that two teams have in common comes
+    /// twice. Half of that is reached after `drift_rounds`, as the teams drift apart.
+    double overfetch, drift_rounds;
+    /// The shares of a team's time, and of a wave's, for which the GPU drains.
+    double tail, drift;
   };
 
   static void candidates(const Request& request, const Device& device, const Costs& costs,
@@ -46,9 +55,7 @@ struct GemvSpec : KernelSpec {
                             const Device& device, const Costs& costs);
   static void explain(const Decomposition& plan, const Params& params, const Shape& shape,
                       Explanation& explanation);
-  static std::vector<Request> examples(ScalarKind scalar) {
-    return {{{1, 1, 1, 1}, scalar}, {{2, 2, 1, 1}, scalar}};
-  }
+  static std::vector<Request> examples(ScalarKind scalar) { return {{{2, 2, 1, 1}, scalar}}; }
 };
 
 using GemvFamily = Family<GemvSpec>;

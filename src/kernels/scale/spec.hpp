@@ -10,7 +10,8 @@ struct ScaleSpec : KernelSpec {
   static constexpr Variant variant{"oblong::scale"};
   static constexpr Capabilities needs{};
   /// No other kernel is asked about a k of 0.
-  static constexpr bool preempts = true, takes_segments = true;
+  static constexpr bool preempts(const Request& /*request*/) { return true; }
+  static constexpr bool takes_segments = true;
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
 
   struct Params {};

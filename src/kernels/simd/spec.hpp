@@ -10,7 +10,7 @@ struct SimdSpec : KernelSpec {
   static constexpr std::string_view name = "simd";
   static constexpr Capabilities needs = capability::cpu;
   /// These kernels beat the portable ones wherever they are listed.
-  static constexpr bool preempts = true;
+  static constexpr bool preempts(const Request& /*request*/) { return true; }
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
 
   struct Params {

@@ -5,8 +5,27 @@
 #ifdef WITH_MPI
 #include <oblong/mpi.hpp>
 #endif
+#ifdef WITH_KOKKOS_KERNELS
+#include <KokkosBlas3_gemm.hpp>
+#include <cstring>
+
+// In integers, which need none of Kokkos Kernels' compiled code.
+bool kokkos_blas_is_answered() {
+  static bool answered = false;
+  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) {
+        answered = answered || std::strncmp(label, "oblong::", 8) == 0;
+      });
+  const Kokkos::View<int**> A("A", 2, 2);
+  KokkosBlas::gemm("N", "N", 1, A, A, 0, Kokkos::View<int**>("C", 2, 2));
+  return answered;
+}
+#endif
 
 bool product_is_right() {
+#ifdef WITH_KOKKOS_KERNELS
+  if (!kokkos_blas_is_answered()) return false;
+#endif
   const Kokkos::View<float**> A("A", 50000, 2);
   const Kokkos::View<float**> C("C", 2, 2);
   Kokkos::deep_copy(A, 0.5F);
