@@ -35,6 +35,11 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
 
     variant("openmp", default=False, description="Run on Kokkos's OpenMP back end too")
     variant("mpi", default=False, description="Build oblong::mpi, and the benchmark for mpiexec")
+    variant(
+        "kokkos_kernels",
+        default=False,
+        description="Add the Kokkos Kernels whose gemm and gemv oblong::kokkos_kernels answers",
+    )
     variant("shared", default=True, description="Build shared libraries")
     variant("perf_tests", default=False, description="Build and install oblong_bench")
 
@@ -64,9 +69,6 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
     requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
-        depends_on(
-            f"kokkos-kernels+cuda cuda_arch={arch}", when=f"+perf_tests+cuda cuda_arch={arch}"
-        )
     # Kokkos Kernels has no variants for ROCm, and takes the target from its Kokkos.
     for arch in ROCmPackage.amdgpu_targets:
         depends_on(f"kokkos+rocm amdgpu_target={arch}", when=f"+rocm amdgpu_target={arch}")
@@ -76,11 +78,15 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("cli11@2.1:", type="build")
         depends_on("fast-cpp-csv-parser", type="build")
         depends_on("iconv")
-        depends_on("kokkos-kernels")
-        depends_on("kokkos-kernels+openmp", when="+openmp")
+
+    for user in ("+kokkos_kernels", "+perf_tests"):
+        depends_on("kokkos-kernels", when=user)
+        depends_on("kokkos-kernels+openmp", when=f"{user}+openmp")
+        for arch in CudaPackage.cuda_arch_values:
+            depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"{user}+cuda cuda_arch={arch}")
 
     # These name the compiler, and Spack's wrapper of it works only within a build.
-    filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc")
+    filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc", "oblong-kokkos-kernels.pc")
 
     # Annotations are quoted, since Spack runs on Python 3.6.
     def compiler_arguments(self) -> "list[str]":
@@ -103,12 +109,11 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
             self.define_from_variant("OBLONG_ENABLE_MPI", "mpi"),
             self.define_from_variant("OBLONG_ENABLE_PERF_TESTS", "perf_tests"),
         ]
+        if "kokkos-kernels" in self.spec:
+            arguments.append(self.define("KokkosKernels_ROOT", self.spec["kokkos-kernels"].prefix))
         if self.spec.satisfies("+perf_tests"):
-            arguments += [
-                self.define("KokkosKernels_ROOT", self.spec["kokkos-kernels"].prefix),
-                # One of the system's would be a dependency that Spack knows nothing of.
-                self.define("CMAKE_DISABLE_FIND_PACKAGE_OpenBLAS", True),
-            ]
+            # One of the system's would be a dependency that Spack knows nothing of.
+            arguments.append(self.define("CMAKE_DISABLE_FIND_PACKAGE_OpenBLAS", True))
         return arguments
 
     @run_after("install")
