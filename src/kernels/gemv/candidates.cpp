@@ -34,7 +34,7 @@ class Candidates {
         const Index partitions = ceil_div(k, rounds * config_.depth);
         if (partitions <= threads) offer_partitions(partitions);
       }
-      for (int partitions = 32; partitions <= threads && partitions * config_.depth < k;
+      for (Index partitions = 32; partitions <= threads && partitions * config_.depth < k;
            partitions *= 2)
         offer_partitions(partitions);
       return;

@@ -128,7 +128,7 @@ class Gemv {
       // All loads come before the products, so that their latencies overlap.
       Scalar x[depth][rows] = {};
       Scalar y[depth][cols] = {};
-      auto terms = static_cast<int>(lesser<Index>(left, threads * depth));
+      auto terms = static_cast<int>(lesser(left, Index{threads} * depth));
       OBLONG_UNROLL
       for (int p = 0; p < depth; ++p, terms -= partitions_) {
         const auto wanted = static_cast<int>(settled(terms > 0 ? work.own_rows : 0));
@@ -243,11 +243,12 @@ class Gemv {
 
   KOKKOS_FORCEINLINE_FUNCTION static Sum add_up(const Sum* first, int stride, int count) {
     Sum sum{};
+    int at = 0;
     OBLONG_NO_UNROLL
-    for (; count >= 4; count -= 4, first += 4 * stride)
-      sum += (first[0] + first[stride]) + (first[2 * stride] + first[3 * stride]);
+    for (; count >= 4; count -= 4, at += 4 * stride)
+      sum += (first[at] + first[at + stride]) + (first[at + 2 * stride] + first[at + 3 * stride]);
     OBLONG_NO_UNROLL
-    for (; count > 0; --count, first += stride) sum += *first;
+    for (; count > 0; --count, at += stride) sum += first[at];
     return sum;
   }
 
