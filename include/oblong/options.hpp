@@ -17,7 +17,7 @@ struct Options {
   /// Memory for partial sums, in place of the library's own. It is aligned to 16 bytes, the
   /// execution space can reach it, and nothing else uses it until the call's work is done.
   void* workspace = nullptr;
-  /// At least what oblong::explain reports for the call.
+  /// With less than oblong::explain reports for the call, a slower plan runs.
   std::size_t workspace_bytes = 0;
   /// For oblong::batched_gemm. It is never guessed from the layout.
   BatchIndex batch_index = BatchIndex::first;

@@ -19,12 +19,16 @@ std::string describe(const Operand& operand) {
 
 }  // namespace
 
-void refuse(const Call& call, const std::string& cause) {
+std::string message_of(const Call& call, const std::string& cause) {
   // An operand that serves twice is named once.
   std::string operands = describe(call.a);
   if (!is_gram(call.operation)) operands += ", " + describe(call.b);
   if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
-  throw Refusal(call.name + (": " + cause) + ". " + operands + ".", cause);
+  return call.name + (": " + cause) + ". " + operands + ".";
+}
+
+void refuse(const Call& call, const std::string& cause) {
+  throw Refusal(message_of(call, cause), cause);
 }
 
 std::string cause_of(const Unfit& unfit) {

@@ -1,7 +1,6 @@
 // The compiled side of oblong::kokkos_kernels. Nothing here needs Kokkos Kernels.
 #include <strings.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <oblong/detail/kokkos_blas_answer.hpp>
 #include <string>
@@ -33,7 +32,7 @@ bool is_switched_off() {
 bool kokkos_kernels_fences(const KokkosBlasCall& given) {
   const Call& call = given.call;
   const bool has_terms = given.reads_inputs && call.a.extents[0] > 0 && call.a.extents[1] > 0;
-  return !has_terms && !given.reads_output && call.c.extents[1] == 1;
+  return !has_terms && !given.reads_output && call.c.extents[0] > 0 && call.c.extents[1] == 1;
 }
 
 // Nothing if the call was answered.

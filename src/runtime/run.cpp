@@ -72,6 +72,15 @@ PlannedStep planned(const Planning& planning, const Step& step) {
   return result;
 }
 
+// The fastest plan, or else the best that the caller's workspace holds. Plans change between
+// releases and profiles, and a workspace that was once enough must stay so.
+Plan plan_within(const Options& options, const Planning& planning, const Lowered& product) {
+  const Plan fastest = planning.plan(product, most_workspace_bytes);
+  const bool fits = options.workspace == nullptr ||
+                    static_cast<std::size_t>(fastest.workspace_bytes) <= options.workspace_bytes;
+  return fits ? fastest : planning.plan(product, static_cast<Index>(options.workspace_bytes));
+}
+
 // Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
 // and its memory.
 template <class Space, class Multiply, class WriteBack>
@@ -95,7 +104,7 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
   };
   const bool staged = is_staged(call.operation) && whole.shape.k > 0;
   if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0))
-    return run_whole(planning.plan(whole, most_workspace_bytes));
+    return run_whole(plan_within(options, planning, whole));
   if (call.operation == Operation::in_place) {
     if (const auto plan = planning.plan_in_place(whole)) return run_whole(*plan);
   }
@@ -126,7 +135,8 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
     }
   });
 } catch (const std::bad_alloc&) {
-  refuse(call, "no memory to check and plan the call");
+  // No Refusal, since this may come between two launches.
+  throw Error(message_of(call, "no memory to check and plan the call"));
 }
 
 }  // namespace

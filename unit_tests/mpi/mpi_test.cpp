@@ -269,10 +269,10 @@ TEST_F(MpiCall, ThrowsOneRanksErrorOnAllAndWritesNothing) {
                       {"oblong::mpi::gram", "C shares elements with A", by_last}));
   EXPECT_TRUE(throws<Error>([&] { multiply(last ? nullptr : "T", 1, A, C); }, {"null", by_last}));
 
-  const View memory("workspace", 1, 4);
-  if (last) options.workspace = memory.data();
+  const View memory("workspace", 1, 8);
+  if (last) options.workspace = memory.data() + 1;
   options.workspace_bytes = last ? 16 : 0;
-  EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"are needed", "\"overlaps\"", by_last}));
+  EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"not aligned", "\"overlaps\"", by_last}));
   if (last) options.workspace = C.data();
   EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"shares memory with C", by_last}));
 

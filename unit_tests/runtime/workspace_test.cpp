@@ -54,6 +54,18 @@ TEST_F(OwnWorkspace, IsUsedUpToWhatExplainSaysAndChangesNoBit) {
   for (Index i = 0; i < floats; ++i) ASSERT_TRUE(std::isnan(after(1, i).real()));
 }
 
+TEST_F(OwnWorkspace, ASmallerOneGetsAPlanThatStaysWithinIt) {
+  gemm("N", "T", 1, A, A, 0, C);
+  const Matrix pooled = to_matrix(C);
+  for (const std::size_t bytes : {std::size_t{0}, needed / 2, needed - 1}) {
+    Kokkos::deep_copy(C, NAN);
+    gemm("N", "T", 1, A, A, 0, C, with_workspace(memory.data(), bytes));
+    EXPECT_LT(relative_error(to_matrix(C), pooled), 1e-5) << bytes;
+    EXPECT_TRUE(std::isnan(to_matrix(memory)(0, static_cast<Index>(bytes / sizeof(float))).real()))
+        << bytes;
+  }
+}
+
 TEST_F(OwnWorkspace, TheLargestServesEveryCall) {
   const Kokkos::View<char*> largest("largest", max_workspace_bytes);
   const Workload<Device> workload;
@@ -73,8 +85,6 @@ TEST_F(OwnWorkspace, TooSmallForAGramMatrixOrAWideProductInPlaceIsRefused) {
 }
 
 TEST_F(OwnWorkspace, AnUnusableOneIsRefused) {
-  EXPECT_TRUE(refused(memory.data(), needed - 1,
-                      {std::to_string(needed - 1), std::to_string(needed) + " are needed"}));
   EXPECT_TRUE(refused(nullptr, needed, {"null pointer"}));
   EXPECT_TRUE(refused(memory.data() + 1, needed, {"not aligned"}));
   EXPECT_TRUE(refused(A.data() + 64, needed, {"shares memory with A"}));
