@@ -49,6 +49,12 @@ class Work {
 
   /// The time of all teams' traffic.
   [[nodiscard]] double memory(const GemvSpec::Costs& costs) const {
+    // Two vectors are stored one after the other, so a C that runs along its rows is written twice.
+    const double stores = request_.c_down ? 1 : config_.vectors;
+    const double traffic =
+        bytes_ * (real(grid_.across) * input_elements(request_) / real(plan_.passes) +
+                  stores * output_elements(request_));
+    const bool cached = traffic < costs.cache_bytes;
     // The elements that a team's round finds side by side.
     double segment = rows_ * plan_.tile.k;
     double waste = 0;
@@ -59,21 +65,29 @@ class Work {
       segment = rows_ * k_;
     } else if (grid_.down > 1) {
       segment = rows_;
-      // Columns are taken to follow one another without padding.
-      const Index aligned_to =
-          std::gcd(std::gcd(Index{plan_.tile.m}, request_.shape.m) * bytes_of(request_.scalar),
-                   fetched_bytes);
-      waste = costs.overfetch * real(fetched_bytes - aligned_to) / (plan_.tile.m * bytes_) *
-              rounds_ / (rounds_ + costs.drift_rounds);
+      waste = waste_of_cut_columns(costs, cached);
     }
-    const double traffic =
-        bytes_ * (real(grid_.across) * input_elements(request_) / real(plan_.passes) +
-                  output_elements(request_));
-    const double rate = traffic < costs.cache_bytes ? costs.cache_rate : costs.memory_rate;
-    return traffic / rate * (1 + costs.segment_bytes / (segment * bytes_)) * (1 + waste);
+    return traffic / (cached ? costs.cache_rate : costs.memory_rate) *
+           (1 + costs.segment_bytes / (segment * bytes_)) * (1 + waste);
   }
 
  private:
+  // Teams that take neighbouring parts of each column fetch some bytes twice. Columns are taken to
+  // follow one another without padding.
+  [[nodiscard]] double waste_of_cut_columns(const GemvSpec::Costs& costs, bool cached) const {
+    const Index column_bytes = request_.shape.m * bytes_of(request_.scalar);
+    const Index tile_bytes = Index{plan_.tile.m} * bytes_of(request_.scalar);
+    const double overfetch =
+        real(fetched_bytes - std::gcd(std::gcd(column_bytes, tile_bytes), fetched_bytes)) /
+        real(tile_bytes);
+    const bool odd_lanes = params_.lanes % 32 != 0 && 32 % params_.lanes != 0;
+    const double apart = rounds_ / (rounds_ + costs.drift_rounds);
+    const double sectors =
+        real(Index{2} * sector_bytes - std::gcd(column_bytes, sector_bytes)) / real(tile_bytes);
+    return apart * (costs.overfetch * overfetch + (odd_lanes ? costs.odd_lanes : 0)) +
+           (cached ? costs.cached_sector * sectors : 0);
+  }
+
   const Decomposition& plan_;
   const GemvSpec::Params& params_;
   const Request& request_;
@@ -99,7 +113,9 @@ GemvSpec::Costs::Costs(const Constants& from)
       segment_bytes(from("segment_bytes")),
       split_warps(from("split_warps")),
       overfetch(from("overfetch")),
+      odd_lanes(from("odd_lanes")),
       drift_rounds(from("drift_rounds")),
+      cached_sector(from("cached_sector")),
       tail(from("tail")),
       drift(from("drift")) {}
 

@@ -43,8 +43,11 @@ struct GemvSpec : KernelSpec {
     /// more.
     double memory_rate, cache_rate, cache_bytes, segment_bytes, split_warps;
     /// The cache fetches whole blocks, and this share of those that two teams have in common comes
-    /// twice. Half of that is reached after `drift_rounds`, as the teams drift apart.
-    double overfetch, drift_rounds;
+    /// twice. Lanes that do not divide warps evenly cost a share too. Half of both is reached after
+    /// `drift_rounds`, as the teams drift apart.
+    double overfetch, odd_lanes, drift_rounds;
+    /// From the cache, the weight of the sectors at the ends of a team's part of a column.
+    double cached_sector;
     /// The shares of a team's time, and of a wave's, for which the GPU drains.
     double tail, drift;
   };
