@@ -6,8 +6,7 @@
 
 namespace oblong::detail {
 
-/// While one lives, this thread's calls are Kokkos Kernels' own, made for a call that was passed
-/// on.
+/// While one lives, this thread's calls are Kokkos Kernels' own, inside one that was passed on.
 class PassingOn {
  public:
   PassingOn();
@@ -33,7 +32,8 @@ inline constexpr bool is_plain_scalar =
         ? std::is_floating_point_v<RealOf<Element>>
         : (std::is_arithmetic_v<Element> && !std::is_same_v<Element, bool>) || is_half<Element>;
 
-template <class Space, int VectorRank, class AView, class BView, class CView>
+/// `Rank` is that of B and C.
+template <class Space, int Rank, class AView, class BView, class CView>
 constexpr const char* obstacle_in_types() {
   if constexpr (!Kokkos::is_view<AView>::value || !Kokkos::is_view<BView>::value) {
     return "an input is not a Kokkos::View";
@@ -43,9 +43,8 @@ constexpr const char* obstacle_in_types() {
   } else if constexpr (!has_plain_elements<AView> || !has_plain_elements<BView> ||
                        !has_plain_elements<CView>) {
     return "a View has an element access of its own";
-  } else if constexpr (!may_have_rank<AView>(2, 2) ||
-                       !may_have_rank<BView>(VectorRank, VectorRank) ||
-                       !may_have_rank<CView>(VectorRank, VectorRank)) {
+  } else if constexpr (!may_have_rank<AView>(2, 2) || !may_have_rank<BView>(Rank, Rank) ||
+                       !may_have_rank<CView>(Rank, Rank)) {
     return "a View has another rank";
   } else if constexpr (!has_strides<AView> || !has_strides<BView> || !has_strides<CView>) {
     return "a View has another layout than left, right or stride";
@@ -83,8 +82,8 @@ bool answers(const char* name, [[maybe_unused]] const Space* instance, const cha
              const char* mode_b, [[maybe_unused]] const Alpha& alpha, const AView& A,
              const BView& B, [[maybe_unused]] const Beta& beta, const CView& C) {
   constexpr bool is_gemv = Op == Operation::gemv;
-  constexpr const char *obstacle = obstacle_in_types < Space, is_gemv ? 1 : 2, AView, BView,
-                       CView > ();
+  constexpr int rank = is_gemv ? 1 : 2;
+  constexpr const char* obstacle = obstacle_in_types<Space, rank, AView, BView, CView>();
   KokkosBlasCall given{{}, Space::name(), obstacle};
   if constexpr (obstacle != nullptr) {
     given.call = {

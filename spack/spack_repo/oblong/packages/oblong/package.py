@@ -83,7 +83,9 @@ class Oblong(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("kokkos-kernels", when=user)
         depends_on("kokkos-kernels+openmp", when=f"{user}+openmp")
         for arch in CudaPackage.cuda_arch_values:
-            depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"{user}+cuda cuda_arch={arch}")
+            depends_on(
+                f"kokkos-kernels+cuda cuda_arch={arch}", when=f"{user}+cuda cuda_arch={arch}"
+            )
 
     # These name the compiler, and Spack's wrapper of it works only within a build.
     filter_compiler_wrappers("oblong.pc", "oblong-mpi.pc", "oblong-kokkos-kernels.pc")
