@@ -253,9 +253,10 @@ TEST(CommittedResults, OpenAsShapeFilesAndAsResults) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
     const std::string name = entry.path().stem();
-    const auto [suite, rows] = name.rfind("h100_mpi", 0) == 0 ? std::pair("weak_scaling", 6U)
-                               : name.rfind("h100", 0) == 0   ? std::pair("headline", 5U)
-                                                              : std::pair("cpu", 26U);
+    const auto [suite, rows] = holds(name, "trilinos")          ? std::pair("trilinos", 36U)
+                               : name.rfind("h100_mpi", 0) == 0 ? std::pair("weak_scaling", 6U)
+                               : name.rfind("h100", 0) == 0     ? std::pair("headline", 5U)
+                                                                : std::pair("cpu", 26U);
     const std::string text = read_file(entry.path());
     const std::vector<Shape> shapes = parse_shapes(entry.path(), text);
     EXPECT_EQ(in_suites(shapes, {suite}).size(), rows) << entry.path();
