@@ -174,9 +174,10 @@ TEST(Planner, ALargeMatrixTimesAVectorGoesStraightToRegisters) {
 
 TEST(Planner, OneVectorTakesGemvWhateverTheMatrixButItsOwnNormDoesNot) {
   for (const auto& [m, k] :
-       {std::pair<Index, Index>(1, 1), {16000000, 1}, {1, 16000000}, {30, 4000000}, {4000, 2000}})
+       {std::pair<Index, Index>(1, 1), {16000000, 1}, {1, 16000000}, {30, 4000000}, {4000, 2000}}) {
     EXPECT_EQ(plan(h100, m, 1, k, ScalarKind::complex64).variant, GemvSpec::variant)
         << m << " x " << k;
+  }
   Request norm = request(1, 1, 16000000, ScalarKind::float64);
   norm.one_input = true;
   EXPECT_EQ(make_plan(norm, h100)->variant, variants::inner_product);
