@@ -38,6 +38,32 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   return rows;
 }
 
+CLI::Option* add_data_option(CLI::App& app, Data& data) {
+  const auto take = [&data](const std::string& name) {
+    // As from a variable that is not set, which must not pass for the default.
+    if (name.empty()) throw CLI::ValidationError("--data", "the name is empty");
+    try {
+      data = parse_data(name);
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError(std::string("--") + error.what());
+    }
+  };
+  const std::string help =
+      "The values of A and B: " + joined(data_names(), ", ") + "; uniform by default";
+  return app.add_option_function<std::string>("--data", take, help)->type_name("NAME");
+}
+
+CLI::Option* add_sustained_option(CLI::App& app, double& seconds) {
+  const auto take = [&seconds](const std::string& given) {
+    seconds = number_in(given);
+    const bool in_range = seconds > 0 && seconds <= 3600;
+    if (!in_range)
+      throw CLI::ValidationError("--sustained", given + " is no number above 0 and up to 3600");
+  };
+  const char* help = "Run each contender this long without a pause, and take the mean per call";
+  return app.add_option_function<std::string>("--sustained", take, help)->type_name("SECONDS");
+}
+
 }  // namespace
 
 Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
@@ -98,18 +124,23 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   CLI::Option* plain = app.add_flag_callback(
       "--no-tensor-cores", [&] { arguments.settings.tensor_cores = false; },
       "Run oblong with Options::tensor_cores = false");
+  Conditions& conditions = arguments.settings.conditions;
+  CLI::Option* exact = app.add_flag("--exact-inputs", conditions.exact_inputs,
+                                    "Run oblong with Options::exact_inputs = true");
+  CLI::Option* data = add_data_option(app, conditions.data);
+  CLI::Option* sustained = add_sustained_option(app, conditions.sustained_seconds);
   CLI::Option* one_shape = add_shape_options(app, cells)->excludes(suites, shapes);
   CLI::Option* from =
       add_file("--from", sources.saved_path, "Measure nothing: take the results from this file")
-          ->excludes(shapes, one_shape, csv, peer_list, plain);
+          ->excludes(shapes, one_shape, csv, peer_list, plain, exact, data, sustained);
   CLI::Option* overhead =
       app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
-          ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from);
+          ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from, data, sustained);
   CLI::Option* tune =
       add_file("--tune", arguments.tune_path,
                "Only fit the planner to this device, and save the profile for OBLONG_PROFILE")
           ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from, overhead,
-                     peer_list, plain);
+                     peer_list, plain, exact, data, sustained);
   app.add_option("--tune-seconds", arguments.tune_seconds,
                  "About how long that takes; 180 by default")
       ->type_name("SECONDS")

@@ -12,6 +12,7 @@
 namespace oblong::bench {
 
 struct Settings {
+  Conditions conditions;
   bool tensor_cores = true;
   bool kokkos_kernels = true;
   bool cublas = true;

@@ -29,7 +29,7 @@ bool saves_files(const Arguments& arguments) {
 }
 
 void print_table(const Run& run) {
-  Table table(std::cout, run.machine, shapes_of(run));
+  Table table(std::cout, run.machine, shapes_of(run), conditions_of(run.results));
   for (const Result& result : run.results) table.add(result);
 }
 

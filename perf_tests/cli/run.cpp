@@ -97,10 +97,10 @@ std::optional<Run> run_benchmark(const Arguments& arguments, const Ranks& ranks)
   }
 
   const std::vector<Shape> shapes = shapes_to_run(arguments, ranks);
-  check_comparable(arguments.comparison, shapes);
+  check_comparable(arguments.comparison, shapes, settings.conditions);
   Run run{machine_of(settings, ranks), {}};
   if (!arguments.chart_path.empty()) check_some_peer_runs(run.machine, shapes);
-  Table table(std::cout, run.machine, shapes);
+  Table table(std::cout, run.machine, shapes, {settings.conditions});
   for (const Shape& shape : shapes) {
     const auto progress = [&](const std::string& step) {
       if (ranks.rank() == 0) table.show_progress(shape, step);

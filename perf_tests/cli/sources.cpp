@@ -49,6 +49,15 @@ void check_some_peer_ran(const Run& run) {
     throw std::runtime_error("--chart needs a peer, and none ran in these results");
 }
 
+void check_some_row_matches(const std::optional<Comparison>& comparison,
+                            const std::vector<Result>& rows) {
+  const auto is_known = [&](const Result& row) { return comparison->counterpart(row) != nullptr; };
+  if (!comparison || std::any_of(rows.begin(), rows.end(), is_known)) return;
+  const std::string mismatch = comparison->about_conditions(rows);
+  throw SharedError("the file given to --compare has no time for any of these shapes" +
+                    (mismatch.empty() ? "" : ". " + mismatch));
+}
+
 // Returns the result files all of whose rows will run again.
 Paths read_inputs(Arguments& arguments, const Sources& sources, const Ranks& ranks) {
   const auto text_of = [&](const std::string& path) {
@@ -58,32 +67,40 @@ Paths read_inputs(Arguments& arguments, const Sources& sources, const Ranks& ran
   };
   std::vector<std::string> suites = sources.suites;
   std::transform(suites.begin(), suites.end(), suites.begin(), valid_utf8);
-  std::vector<Shape> old_shapes;
+  Run old;
   if (const std::string& path = sources.old_path; !path.empty()) {
-    const Run old = parse_results(path, text_of(path));
-    old_shapes = shapes_of(old);
+    old = parse_results(path, text_of(path));
     arguments.comparison.emplace(path, old, sources.tolerance);
   }
   if (const std::string& path = sources.saved_path; !path.empty()) {
     arguments.saved = only_suites(parse_results(path, text_of(path)), suites);
-    check_comparable(arguments.comparison, shapes_of(*arguments.saved));
+    check_some_row_matches(arguments.comparison, arguments.saved->results);
     if (!arguments.chart_path.empty()) check_some_peer_ran(*arguments.saved);
     return {};
   }
 
   Paths renewed;
+  // A row that runs under other conditions is another measurement, and replaces none.
+  const std::vector<Conditions> chosen{arguments.settings.conditions};
   if (sources.one_shape) {
     arguments.shapes = {parse_shape(*sources.one_shape)};
   } else if (!sources.shape_paths.empty()) {
     ShapeReader reader;
     for (const std::string& path : sources.shape_paths) {
-      if (reader.read(path, text_of(path)) == ShapeReader::Kind::results) renewed.push_back(path);
+      const std::string text = text_of(path);
+      if (reader.read(path, text) != ShapeReader::Kind::results) continue;
+      if (parse_conditions(path, text) == chosen) {
+        renewed.push_back(path);
+      } else {
+        arguments.notes.push_back(path + ": it has rows of other conditions, and all run with " +
+                                  description_of(chosen.front()));
+      }
     }
     arguments.shapes = reader.shapes();
-    arguments.notes = reader.notes();
+    for (const std::string& note : reader.notes()) arguments.notes.push_back(note);
   } else if (arguments.comparison) {
-    arguments.shapes = old_shapes;
-    renewed = {sources.old_path};
+    arguments.shapes = shapes_of(old);
+    if (conditions_of(old.results) == chosen) renewed = {sources.old_path};
   } else {
     arguments.shapes = standard_shapes();
     arguments.default_shapes = suites.empty();
@@ -106,13 +123,14 @@ void read_sources(Arguments& arguments, const Sources& sources, const Ranks& ran
   ranks.on_first([&] { check_outputs(arguments, sources, renewed); });
 }
 
-void check_comparable(const std::optional<Comparison>& comparison,
-                      const std::vector<Shape>& shapes) {
-  const auto is_known = [&](const Shape& shape) {
-    return comparison->counterpart(shape) != nullptr;
-  };
-  if (comparison && std::none_of(shapes.begin(), shapes.end(), is_known))
-    throw SharedError("the file given to --compare has no time for any of these shapes");
+void check_comparable(const std::optional<Comparison>& comparison, const std::vector<Shape>& shapes,
+                      const Conditions& conditions) {
+  std::vector<Result> rows(shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    rows[i].shape = shapes[i];
+    rows[i].conditions = conditions;
+  }
+  check_some_row_matches(comparison, rows);
 }
 
 }  // namespace oblong::bench

@@ -24,7 +24,7 @@ void read_sources(Arguments& arguments, const Sources& sources, const Ranks& ran
 
 /// A comparison of no row would always pass.
 /// \throws SharedError
-void check_comparable(const std::optional<Comparison>& comparison,
-                      const std::vector<Shape>& shapes);
+void check_comparable(const std::optional<Comparison>& comparison, const std::vector<Shape>& shapes,
+                      const Conditions& conditions);
 
 }  // namespace oblong::bench

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/cells.hpp"
 #include "io/shape_file.hpp"
 #include "io/text.hpp"
 #include "io/utf8.hpp"
@@ -87,6 +88,10 @@ Row row_of(const Machine& machine, const Result& result) {
                          {"date", machine.date},
                          {"one_way_gb_per_s", if_known(machine.one_way_bytes_per_second / 1e9)},
                          {"cache_mb", if_known(machine.cache_bytes / 1e6)}});
+  const auto& [data, exact_inputs, sustained_seconds] = result.conditions;
+  row.insert(row.end(), {{"data", name_of(data)},
+                         {"exact_inputs", exact_inputs ? "1" : "0"},
+                         {"sustained_s", sustained_seconds > 0 ? exactly(sustained_seconds) : ""}});
   return row;
 }
 
@@ -110,9 +115,16 @@ Figures figures_in(const CsvRow& row, const std::string& name, const std::string
           row[status] == "wrong", number_or(row, name + "_noise", 0)};
 }
 
+Conditions conditions_in(const CsvRow& row) {
+  return {parse_data(row["data"]),
+          parse_choice("exact_inputs", row["exact_inputs"], {"0", "1"}) == "1",
+          number_or(row, "sustained_s", 0)};
+}
+
 Result result_in(const CsvRow& row) {
   Result result;
   result.shape = shape_in(row);
+  result.conditions = conditions_in(row);
   if (row["status"].rfind(skipped_prefix, 0) == 0) {
     result.skipped = row["status"].substr(skipped_prefix.size());
     return result;
@@ -180,6 +192,13 @@ Run parse_results(const std::string& source, const std::string& text) {
     if (peak == 0) peak = positive_in(row, "peak_tflop_per_s") * 1e12;
   });
   return run;
+}
+
+std::vector<Conditions> parse_conditions(const std::string& source, const std::string& text) {
+  std::vector<Result> rows;
+  read_csv(source, text, {"m", "n", "k"},
+           [&](const CsvRow& row) { rows.emplace_back().conditions = conditions_in(row); });
+  return conditions_of(rows);
 }
 
 }  // namespace oblong::bench

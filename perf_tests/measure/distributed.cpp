@@ -12,9 +12,7 @@
 namespace oblong::bench {
 
 #if OBLONG_HAS_MPI
-Call distributed_call(const Operands& operands, const Ranks& group, bool tensor_cores) {
-  Options options;
-  options.tensor_cores = tensor_cores;
+Call distributed_call(const Operands& operands, const Ranks& group, const Options& options) {
   return [&operands, &group, options] {
     operands.pass_to([&](const char* mode_a, const char* mode_b, const auto& A, const auto& B,
                          auto beta, const auto& C) {
@@ -34,7 +32,8 @@ std::string route_to_mpi() {
   return "GPU-aware from " + std::to_string(detail::least_direct_bytes()) + " bytes";
 }
 #else
-Call distributed_call(const Operands& /*operands*/, const Ranks& /*group*/, bool /*tensor_cores*/) {
+Call distributed_call(const Operands& /*operands*/, const Ranks& /*group*/,
+                      const Options& /*options*/) {
   return {};
 }
 

@@ -1,6 +1,8 @@
 // oblong's MPI calls, on a shape whose k is one rank's share.
 #pragma once
 
+#include <oblong/options.hpp>
+
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
 #include "measure/ranks.hpp"
@@ -9,7 +11,7 @@ namespace oblong::bench {
 
 /// Every rank has the same operands and alpha is one over their number, so C gets one rank's
 /// product, which is known exactly. Empty in a build without MPI.
-Call distributed_call(const Operands& operands, const Ranks& group, bool tensor_cores);
+Call distributed_call(const Operands& operands, const Ranks& group, const Options& options);
 
 /// Gives every rank the slowest one's wall time, so that all make the same number of calls.
 Clock clock_of(const Ranks& group);

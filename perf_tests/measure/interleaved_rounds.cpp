@@ -39,13 +39,13 @@ double take_sample(const Call& call, const Samples& earlier, const Clock& clock)
   return clock.time(call, calls) / calls;
 }
 
+}  // namespace
+
 Timing timing_of(Samples samples) {
   std::sort(samples.begin(), samples.end());
   const auto quartile = [&](std::size_t i) { return samples[i * samples.size() / 4]; };
   return {quartile(2), (quartile(3) - quartile(1)) / quartile(2)};
 }
-
-}  // namespace
 
 std::vector<Timing> time_interleaved(const std::vector<Call>& contenders, const Clock& clock) {
   std::vector<Samples> samples(contenders.size());

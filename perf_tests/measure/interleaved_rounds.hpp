@@ -20,11 +20,14 @@ struct Clock {
 inline constexpr int rounds = 9;
 
 struct Timing {
-  /// The median of the samples, per call.
+  /// Per call.
   double seconds;
-  /// The distance between their quartiles, as a share of that.
+  /// The distance between the quartiles of the samples, as a share of that.
   double noise;
 };
+
+/// With the median of the samples, which are seconds per call.
+Timing timing_of(std::vector<double> samples);
 
 /// Each contender must have run before, so that what it does only once is not timed.
 std::vector<Timing> time_interleaved(const std::vector<Call>& contenders, const Clock& clock);

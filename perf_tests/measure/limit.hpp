@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 #include "measure/result.hpp"
 
@@ -13,6 +14,11 @@ inline constexpr double cache_reach = 1.5;
 
 inline bool fits_cache(const Shape& shape, const Machine& machine) {
   return operand_bytes(shape) < cache_reach * machine.cache_bytes;
+}
+
+/// The fewest 16-bit products that oblong makes a float's of. `path` is as oblong::explain has it.
+inline int products_per_float(const std::string& path, bool exact_inputs) {
+  return path == "Hopper" && !exact_inputs ? 3 : 6;
 }
 
 inline double peak_rate(const Shape& shape, const Machine& machine) {

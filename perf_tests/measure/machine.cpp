@@ -10,6 +10,8 @@
 #include "measure/bandwidth.hpp"
 #include "measure/clock.hpp"
 #include "measure/host.hpp"
+#include "measure/limit.hpp"
+#include "measure/our_call.hpp"
 #include "measure/vector_rate.hpp"
 #include "peers/peers.hpp"
 #ifdef KOKKOS_ENABLE_CUDA
@@ -114,8 +116,7 @@ Explanation best_of(const Options& options) {
 }  // namespace
 
 Machine measure_machine(const Settings& settings) {
-  Options options;
-  options.tensor_cores = settings.tensor_cores;
+  const Options options = options_of(settings);
   const Explanation plan =
       best_of<float, double, Kokkos::complex<float>, Kokkos::complex<double>>(options);
 
@@ -145,13 +146,16 @@ Machine measure_machine(const Settings& settings) {
         std::string(detail::simd_sizes[static_cast<int>(simd)].name) + " multiply-adds";
     return machine;
   }
+  // FP16 has the same peak as BF16.
+  const int products = products_per_float(plan.path, options.exact_inputs);
   machine.operations_per_second =
-      plan.tensor_cores ? measure_bf16_rate() / 6 : measure_rate<MultiplyAdd<float>>();
+      plan.tensor_cores ? measure_bf16_rate() / products : measure_rate<MultiplyAdd<float>>();
   // Some cards take the tensor cores for single precision only.
   const bool fp64 = best_of<double, Kokkos::complex<double>>(options).tensor_cores;
   machine.double_operations_per_second =
       fp64 ? measure_rate<TensorCoreDoubles>() : measure_rate<MultiplyAdd<double>>();
-  machine.peak_source = plan.tensor_cores ? "tensor cores, as on " + plan.path
+  machine.peak_source = plan.tensor_cores ? "tensor cores, as on " + plan.path + ", with " +
+                                                counted(products, "product") + " for a float"
                                           : "multiply-adds, in this build's instruction set";
   return machine;
 }

@@ -10,13 +10,14 @@
 #include "measure/machine.hpp"
 #include "measure/our_call.hpp"
 #include "measure/over_ranks.hpp"
+#include "measure/sustained.hpp"
 #include "peers/peers.hpp"
 
 namespace oblong::bench {
 namespace {
 
-std::string needs_memory(const Shape& shape) {
-  return formatted("needs %.4g GB", Operands::bytes_needed(shape) / 1e9);
+std::string needs_memory(const Shape& shape, Data data) {
+  return formatted("needs %.4g GB", Operands::bytes_needed(shape, data) / 1e9);
 }
 
 std::string reason_to_skip(const Shape& shape, const Settings& settings, int ranks) {
@@ -26,10 +27,16 @@ std::string reason_to_skip(const Shape& shape, const Settings& settings, int ran
   if (shape.batch != 1 && (shape.call == "gram" || shape.call == "in_place"))
     return shape.call + " takes no batch";
   if (operations(shape) == 0) return "an empty product has nothing to time";
+  const Data data = settings.conditions.data;
+  // Each call's result is the next one's input, and only a few calls on uniform data keep its size.
+  if (shape.call == "in_place" &&
+      (data != Data::uniform || settings.conditions.sustained_seconds > 0))
+    return "repeated in_place calls would overflow or underflow under these conditions";
   // The rest is for the contenders' workspaces.
   const double usable = 0.95 * free_bytes() / settings.memory_sharers;
-  if (Operands::bytes_needed(shape) > usable) {
-    return needs_memory(shape) + formatted(" of memory, and %.4g GB can be had", usable / 1e9);
+  if (Operands::bytes_needed(shape, data) > usable) {
+    return needs_memory(shape, data) +
+           formatted(" of memory, and %.4g GB can be had", usable / 1e9);
   }
   return "";
 }
@@ -45,13 +52,28 @@ double terms(const Shape& shape) {
          shape.ranks;
 }
 
+bool has_positive_terms(const Result& result) {
+  const Data data = result.conditions.data;
+  return data == Data::uniform || (data == Data::lognormal && !is_complex(result.shape));
+}
+
+std::vector<Timing> time_each(const std::vector<Call>& calls, const Clock& clock,
+                              const Settings& settings) {
+  const double seconds = settings.conditions.sustained_seconds;
+  if (seconds == 0) return time_interleaved(calls, clock);
+  std::vector<Timing> timings(calls.size());
+  std::transform(calls.begin(), calls.end(), timings.begin(),
+                 [&](const Call& call) { return time_sustained(call, clock, seconds); });
+  return timings;
+}
+
 void enter(const Timing& timing, Figures& figures) {
   figures.seconds = timing.seconds;
   figures.noise = timing.noise;
 }
 
 OurCall enter_our_call(Result& result, const Operands& operands, const Settings& settings) {
-  OurCall ours = our_call(operands, settings.tensor_cores);
+  OurCall ours = our_call(operands, options_of(settings));
   result.variant = ours.variant;
   result.tensor_cores = ours.tensor_cores;
   return ours;
@@ -79,7 +101,7 @@ void measure_contenders(Result& result, const Operands& operands, const Settings
 
   progress("timing");
   ranks.wait_for_all();
-  const std::vector<Timing> timings = time_interleaved(calls, device_clock());
+  const std::vector<Timing> timings = time_each(calls, device_clock(), settings);
   for (std::size_t i = 0; i < timings.size(); ++i) enter(timings[i], *figures[i]);
 }
 
@@ -87,37 +109,41 @@ void measure_contenders(Result& result, const Operands& operands, const Settings
 double measure_distributed(Result& result, const Operands& operands, const Settings& settings,
                            const Ranks& group, const Progress& progress) {
   const OurCall own = enter_our_call(result, operands, settings);
-  const Call call = distributed_call(operands, group, settings.tensor_cores);
+  const Call call = distributed_call(operands, group, options_of(settings));
   progress("checking");
   const Errors errors = check(operands, call);
   result.oblong = {0, errors.overall, breaks_promise(result, errors)};
 
   progress("timing");
-  enter(time_interleaved({call}, clock_of(group)).front(), result.oblong);
-  return time_alone(own.timed);
+  enter(time_each({call}, clock_of(group), settings).front(), result.oblong);
+  own.timed();
+  return time_each({own.timed}, device_clock(), settings).front().seconds;
 }
 
 }  // namespace
 
 bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
-  // A complex sum has twice the terms, and |A| |B| is up to 1.7 times |A B|.
+  // A complex sum has twice the terms, and in uniform data |A| |B| is up to 1.7 times |A B|.
   const double multiple = is_complex(shape) ? 8 : 2;
   return errors.worst > multiple * (terms(shape) + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
 }
 
 bool breaks_promise(const Result& result, const Errors& errors) {
-  // The inputs are positive, so the promise about long sums applies.
   const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6);
+  // Where many terms cancel, the usual bound exceeds the result itself and would pass even zeros.
+  // The second condition spares a small C that happens to cancel almost wholly.
+  const bool far_off = errors.overall > 1e-3 && errors.worst > 1e-6;
+  const bool sums_badly = has_positive_terms(result) ? errors.worst > long_sum_bound : far_off;
   const bool worse_than_cublas = result.tensor_cores && result.cublas &&
                                  errors.overall > std::max(result.cublas->error, 2.5e-7);
-  return breaks_usual_bound(result.shape, errors) || errors.worst > long_sum_bound ||
-         worse_than_cublas;
+  return breaks_usual_bound(result.shape, errors) || sums_badly || worse_than_cublas;
 }
 
 Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
                const Progress& progress) {
   Result result;
   result.shape = shape;
+  result.conditions = settings.conditions;
   const bool takes_part = !is_distributed(shape) || ranks.rank() < shape.ranks;
   // Until all are here, another rank may hold the last shape's memory.
   ranks.wait_for_all();
@@ -128,9 +154,10 @@ Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
   progress("multiplying exactly");
   std::optional<Operands> operands;
   try {
-    if (takes_part) operands.emplace(shape);
+    if (takes_part) operands.emplace(shape, result.conditions.data);
   } catch (const std::exception&) {
-    result.skipped = needs_memory(shape) + " of memory, which could not be allocated";
+    result.skipped =
+        needs_memory(shape, result.conditions.data) + " of memory, which could not be allocated";
   }
   result.skipped = ranks.first_complaint(result.skipped);
   if (!result.skipped.empty()) return result;

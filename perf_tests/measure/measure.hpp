@@ -14,7 +14,8 @@ namespace oblong::bench {
 /// Whether an element is outside the bound that any product of this depth and precision meets.
 bool breaks_usual_bound(const Shape& shape, const Errors& errors);
 
-/// Whether oblong breaks that bound, or one of its own stricter promises.
+/// Whether oblong breaks that bound, or one of its own stricter promises. Where terms cancel, a
+/// result that is far from the exact one counts too.
 bool breaks_promise(const Result& result, const Errors& errors);
 
 using Progress = std::function<void(const std::string& step)>;

@@ -26,7 +26,8 @@ void with_parts(const Shape& shape, const Use& use) {
 
 template <class Real, int Parts>
 struct Fill {
-  Real* data;
+  Real* values;
+  Data data;
   Seed seed;
   Index line_length;
   Real planted;
@@ -36,7 +37,7 @@ struct Fill {
     const bool here =
         spacing > 0 && i / line_length % spacing == 0 && i % line_length % spacing == 0;
     for (int part = 0; part < Parts; ++part) {
-      data[i * Parts + part] = !here ? random_at<Real>(seed, i, part) : part == 0 ? planted : 0;
+      values[i * Parts + part] = !here ? draw<Real>(data, seed, i, part) : part == 0 ? planted : 0;
     }
   }
 };
@@ -48,6 +49,7 @@ struct Compare {
   static constexpr double least = sizeof(Real) == 4 ? std::numeric_limits<float>::min() : 1e-150;
   const Real* c;
   const double* product;
+  const double* magnitudes;  // or null
   double beta;
 
   KOKKOS_FUNCTION void operator()(Index i, double& off_squares, double& squares,
@@ -64,13 +66,21 @@ struct Compare {
       old_size = hypot(old_size, beta * old);
     }
     const double size = exact_size + old_size + least;
-    const double error = off / size;
+    const double error = off / (magnitudes == nullptr ? size : magnitudes[i] + old_size + least);
     off_squares += off * off;
     squares += size * size;
     if (error > worst) worst = error;
     if (!(error >= 0)) worst = infinity;
   }
 };
+
+// Uniform values neither cancel nor exceed 1, which spares their check a second product.
+bool needs_magnitudes(Data data) { return data != Data::uniform; }
+
+// An empty View's pointer need not be null.
+const double* null_if_empty(const Kokkos::View<double*>& view) {
+  return view.size() == 0 ? nullptr : view.data();
+}
 
 Stored allocate(const std::string& operand, const Shape& shape, char mode, Index rows, Index cols) {
   const Index count = count_of(shape, operand);
@@ -86,11 +96,12 @@ std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
                                       : std::pair(Index{1}, x.rows * x.cols);
 }
 
-void fill(const Stored& matrix, Seed seed, const Shape& shape, double planted, Index spacing) {
+void fill(const Stored& matrix, Data data, Seed seed, const Shape& shape, double planted,
+          Index spacing) {
   const Index line_length = shape.layout == "left" ? matrix.rows : matrix.cols;
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
-    const Fill<Real, parts> kernel{matrix.data<Real>(), seed, line_length,
+    const Fill<Real, parts> kernel{matrix.data<Real>(),        data,   seed, line_length,
                                    static_cast<Real>(planted), spacing};
     Kokkos::parallel_for("oblong_bench::fill", Range(0, matrix.count * matrix.rows * matrix.cols),
                          kernel);
@@ -110,27 +121,32 @@ Lines<Real, Parts> lines_of(const Stored& matrix, const Shape& shape, bool lines
 
 }  // namespace
 
-Operands::Operands(const Shape& shape)
+Operands::Operands(const Shape& shape, Data data)
     : shape(shape),
       a(allocate("a", shape, shape.op[0], shape.m, shape.k)),
       b(allocate("b", shape, shape.op[1], shape.k, shape.n)),
       c(allocate("c", shape, 'N', shape.m, shape.n)),
       v(allocate("v", shape, 'N', shape.call == "in_place" ? shape.m : 0,
                  std::max(shape.n, shape.k))),
-      product_("exact product", c.count * shape.m * shape.n * (scalar_bytes(shape) / 4)) {
+      product_("exact product", c.count * shape.m * shape.n * (scalar_bytes(shape) / 4)),
+      magnitudes_("magnitudes", needs_magnitudes(data) ? c.count * shape.m * shape.n : 0) {
   const Index spacing = shape.tiny == 0 ? 0 : 32;
-  fill(a, seed_a, shape, shape.tiny, spacing);
-  fill(b, is_gram(shape) ? seed_a : seed_b, shape, shape.tiny, spacing);
+  fill(a, data, seed_a, shape, shape.tiny, spacing);
+  fill(b, data, is_gram(shape) ? seed_a : seed_b, shape, shape.tiny, spacing);
   const bool left = shape.layout == "left";
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
     const auto rows = lines_of<Real, parts>(a, shape, shape.op[0] == 'N', shape.op[0]);
     const auto cols = lines_of<Real, parts>(b, shape, shape.op[1] != 'N', shape.op[1]);
     const auto [step, batch_stride] = strides_of(c, shape);
-    const ExactProduct<Real, parts> exact{left ? cols : rows, left ? rows : cols, shape.k,
-                                          shape.batch,        product_.data(),    step,
-                                          batch_stride};
-    Kokkos::parallel_for("oblong_bench::exact_product", Range(0, exact.items()), exact);
+    const WorkItems<Real, parts> items{
+        left ? cols : rows, left ? rows : cols, shape.k, shape.batch, step, batch_stride};
+    if (needs_magnitudes(data)) {
+      Kokkos::parallel_for("oblong_bench::magnitude_product", Range(0, items.count()),
+                           MagnitudeProduct<Real, parts>{items, magnitudes_.data()});
+    }
+    const ExactProduct<Real, parts> exact{items, product_.data(), null_if_empty(magnitudes_)};
+    Kokkos::parallel_for("oblong_bench::exact_product", Range(0, items.count()), exact);
   });
 }
 
@@ -148,19 +164,20 @@ std::optional<Operands> Operands::as_one_product() const {
   return one;
 }
 
-double Operands::bytes_needed(const Shape& shape) {
+double Operands::bytes_needed(const Shape& shape, Data data) {
   Shape each_once = shape;
   each_once.beta = 0;
   each_once.call = "gemm";
   const double v = shape.call == "in_place" ? static_cast<double>(std::max(shape.n, shape.k)) : 0;
+  const double reference_bytes = 2.0 * scalar_bytes(shape) + (needs_magnitudes(data) ? 8 : 0);
   return least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
-         2.0 * scalar_bytes(shape) * static_cast<double>(count_of(shape, "c")) *
+         reference_bytes * static_cast<double>(count_of(shape, "c")) *
              static_cast<double>(shape.m) * static_cast<double>(shape.n);
 }
 
 void Operands::reset_c() const {
   const bool unread = is_double(shape) ? shape.beta == 0 : static_cast<float>(shape.beta) == 0;
-  fill(c, seed_c, shape, std::numeric_limits<double>::quiet_NaN(), unread ? 1 : 0);
+  fill(c, Data::uniform, seed_c, shape, std::numeric_limits<double>::quiet_NaN(), unread ? 1 : 0);
 }
 
 Errors Operands::errors_of_c() const {
@@ -171,7 +188,8 @@ Errors Operands::errors_of_c() const {
     using Real = decltype(zero);
     Kokkos::parallel_reduce(
         "oblong_bench::compare", Range(0, c.count * shape.m * shape.n),
-        Compare<Real, parts>{c.data<Real>(), product_.data(), static_cast<Real>(shape.beta)},
+        Compare<Real, parts>{c.data<Real>(), product_.data(), null_if_empty(magnitudes_),
+                             static_cast<Real>(shape.beta)},
         off_squares, squares, Kokkos::Max<double>(worst));
   });
   Kokkos::fence();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "measure/conditions.hpp"
 #include "measure/shape.hpp"
 
 namespace oblong::bench {
@@ -52,21 +53,20 @@ auto as_vector(const View& column) {
 }
 
 struct Errors {
-  /// Relative, in the Frobenius norm.
+  /// Relative to the exact result, in the Frobenius norm.
   double overall;
-  /// The largest of any element, relative to |A B| + |beta| |C|. Infinite for a NaN.
+  /// The largest of any element, relative to |A| |B| + |beta| |C|. Infinite for a NaN.
+  /// In uniform data no terms cancel, so |A B| stands in for |A| |B|.
   double worst;
 };
 
 class Operands {
  public:
-  /// Real parts are uniform in [0, 1). An imaginary part is up to half its real part, so that the
-  /// terms of a sum never cancel.
-  explicit Operands(const Shape& shape);
+  explicit Operands(const Shape& shape, Data data = Data::uniform);
 
-  static double bytes_needed(const Shape& shape);
+  static double bytes_needed(const Shape& shape, Data data);
 
-  /// Gives C its first values: random ones, or NaN if beta is 0, which shows an unwritten element.
+  /// Gives C its first values: uniform ones, or NaN if beta is 0, which shows an unwritten element.
   void reset_c() const;
   /// Of one product since reset_c.
   [[nodiscard]] Errors errors_of_c() const;
@@ -98,7 +98,8 @@ class Operands {
          static_cast<Scalar>(shape.beta), c.as<Scalar, Layout>());
   }
 
-  Kokkos::View<double*> product_;  // op(A) op(B), laid out as C; see exact_product.hpp
+  Kokkos::View<double*> product_;     // op(A) op(B), laid out as C; see exact_product.hpp
+  Kokkos::View<double*> magnitudes_;  // |op(A)| |op(B)|, likewise; empty for uniform data
 };
 
 }  // namespace oblong::bench

@@ -96,9 +96,14 @@ Call call_of(const Operands& operands, const Options& options, bool checked) {
 
 }  // namespace
 
-OurCall our_call(const Operands& operands, bool tensor_cores) {
+Options options_of(const Settings& settings) {
   Options options;
-  options.tensor_cores = tensor_cores;
+  options.tensor_cores = settings.tensor_cores;
+  options.exact_inputs = settings.conditions.exact_inputs;
+  return options;
+}
+
+OurCall our_call(const Operands& operands, const Options& options) {
   const Shape& shape = operands.shape;
   if (shape.call == "team") {
     const Call best =

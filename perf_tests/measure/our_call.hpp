@@ -1,8 +1,10 @@
 // The call of oblong's that a shape names.
 #pragma once
 
+#include <oblong/options.hpp>
 #include <string>
 
+#include "cli/arguments.hpp"
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
 
@@ -16,6 +18,8 @@ struct OurCall {
   bool tensor_cores = false;
 };
 
-OurCall our_call(const Operands& operands, bool tensor_cores);
+Options options_of(const Settings& settings);
+
+OurCall our_call(const Operands& operands, const Options& options);
 
 }  // namespace oblong::bench

@@ -6,6 +6,7 @@
 #include "io/text.hpp"
 #include "measure/clock.hpp"
 #include "measure/operands.hpp"
+#include "measure/our_call.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -31,8 +32,7 @@ double time_queueing(const Call& call, int calls) {
 }  // namespace
 
 void print_overhead(std::ostream& out, const Settings& settings) {
-  Options options;
-  options.tensor_cores = settings.tensor_cores;
+  const Options options = options_of(settings);
   const Call empty = [] {
     Kokkos::parallel_for("oblong_bench::empty", Kokkos::TeamPolicy<>(1, 1), Empty{});
   };

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/conditions.hpp"
 #include "measure/shape.hpp"
 
 namespace oblong::bench {
@@ -54,6 +55,7 @@ struct Spread {
 
 struct Result {
   Shape shape;
+  Conditions conditions;
   /// Why the shape did not run, or empty.
   std::string skipped;
   std::string variant;
@@ -104,6 +106,24 @@ inline std::vector<Shape> shapes_of(const Run& run) {
   std::transform(run.results.begin(), run.results.end(), shapes.begin(),
                  [](const Result& result) { return result.shape; });
   return shapes;
+}
+
+/// Each once, in the order of their first rows. Only a file that joins runs has several.
+inline std::vector<Conditions> conditions_of(const std::vector<Result>& results) {
+  std::vector<Conditions> all;
+  for (const Result& result : results) {
+    if (std::count(all.begin(), all.end(), result.conditions) == 0)
+      all.push_back(result.conditions);
+  }
+  return all;
+}
+
+inline std::vector<Result> rows_under(const Conditions& conditions,
+                                      const std::vector<Result>& results) {
+  std::vector<Result> rows;
+  std::copy_if(results.begin(), results.end(), std::back_inserter(rows),
+               [&](const Result& result) { return result.conditions == conditions; });
+  return rows;
 }
 
 inline std::ptrdiff_t count_wrong(const std::vector<Result>& results) {

@@ -4,18 +4,14 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
-#include <initializer_list>
 #include <limits>
 #include <stdexcept>
 
+#include "io/cells.hpp"
 #include "io/text.hpp"
 
 namespace oblong::bench {
 namespace {
-
-[[noreturn]] void reject(const char* column, const std::string& cell, const std::string& wanted) {
-  throw std::invalid_argument(std::string(column) + " is \"" + cell + "\", but must be " + wanted);
-}
 
 // "4,000" or "4.000" may be a spreadsheet's 4000.
 bool may_group_thousands(const std::string& cell, const char* marks) {
@@ -39,19 +35,6 @@ double parse_scalar(const char* column, const std::string& cell) {
     reject(column, cell, "a finite number, without separators");
   }
   return value;
-}
-
-// In any case. The first choice is the default.
-std::string parse_choice(const char* column, const std::string& cell,
-                         std::initializer_list<std::string> choices) {
-  std::string list;
-  for (const std::string& choice : choices) {
-    if (cell.empty() || in_lower_case(cell) == in_lower_case(choice)) {
-      return choice;
-    }
-    list += (list.empty() ? "one of " : ", ") + choice;
-  }
-  reject(column, cell, list);
 }
 
 int parse_ranks(const std::string& cell) {

@@ -147,14 +147,23 @@ std::string speedup_chart(const Run& run) {
 
   const std::string title = "Speed-up of oblong on " + run.machine.device;
   std::string content = text(12, 22, "start", title + ", on a logarithmic scale");
+  const std::vector<Conditions> all = conditions_of(rows);
+  // Conditions are too long for a label, so a mark points to a line below the bars.
+  const auto mark_of = [&](const Conditions& conditions) {
+    const auto number = std::find(all.begin(), all.end(), conditions) - all.begin() + 1;
+    return all.size() == 1 ? "" : " [" + std::to_string(number) + "]";
+  };
+  const auto label = [&](const Result& row) {
+    return shortened(row.shape.name, 30) + mark_of(row.conditions);
+  };
   double left = 0;
   for (const Result& row : rows) {
-    const int letters = count_characters(shortened(row.shape.name, 30));
-    left = std::max(left, std::min(28 + 7.5 * letters, 280.0));
+    const int letters = count_characters(label(row));
+    left = std::max(left, 28 + 7.5 * letters);
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    content += text(left - 12, bars_top + bar_pitch * static_cast<double>(i) + 16, "end",
-                    shortened(rows[i].shape.name, 30));
+    content +=
+        text(left - 12, bars_top + bar_pitch * static_cast<double>(i) + 16, "end", label(rows[i]));
   }
   // All peers share one scale, so that their bars can be compared by length.
   LogAxis axis{0, 0, 1, 2};
@@ -170,7 +179,15 @@ std::string speedup_chart(const Run& run) {
                bars(peer, rows, axis);
     left += panel;
   }
-  return picture(bars_top + bar_pitch * static_cast<double>(rows.size()) + 12, title, content);
+  double bottom = bars_top + bar_pitch * static_cast<double>(rows.size());
+  if (!has_only_default(all)) {
+    for (const Conditions& conditions : all) {
+      bottom += bar_pitch;
+      content += text(12, bottom, "start",
+                      "Conditions" + mark_of(conditions) + ": " + description_of(conditions));
+    }
+  }
+  return picture(bottom + 12, title, content);
 }
 
 std::string roofline_chart(const Run& run) {
@@ -217,7 +234,8 @@ std::string roofline_chart(const Run& run) {
       if (!row.skipped.empty() || !figures || figures->wrong) continue;
       const double rate = teraflops(row.shape, *figures);
       dots += dot(x.at(intensity(row.shape)), y.at(rate), radius, colour,
-                  row.shape.name + ", " + name + formatted(": %.3g TFLOP/s", rate));
+                  row.shape.name + ", " + name + formatted(": %.3g TFLOP/s", rate) +
+                      (is_default(row.conditions) ? "" : ", " + description_of(row.conditions)));
     }
     if (dots.empty()) return;
     content += dots + dot(legend, 40, radius, colour, name) + text(legend + 12, 44, "start", name);

@@ -34,18 +34,37 @@ Comparison::Comparison(std::string source, Run old, std::optional<double> tolera
     const Result& result = old_.results[i];
     // A wrong result's time is no standard.
     if (!result.skipped.empty() || result.oblong.wrong) continue;
-    const ShapeCells product = product_of(result.shape);
-    by_product_.emplace(product, i);
-    by_name_.emplace(std::pair(result.shape.name, product), i);
+    const Key key = key_of(result.shape, result.conditions);
+    by_product_.emplace(key, i);
+    by_name_.emplace(std::pair(result.shape.name, key), i);
   }
 }
 
-const Result* Comparison::counterpart(const Shape& shape) const {
-  const ShapeCells product = product_of(shape);
-  if (const auto named = by_name_.find({shape.name, product}); named != by_name_.end())
-    return &old_.results[named->second];
-  const auto any = by_product_.find(product);
-  return any == by_product_.end() ? nullptr : &old_.results[any->second];
+Comparison::Key Comparison::key_of(const Shape& shape, const Conditions& conditions) {
+  return {product_of(shape), conditions.data, conditions.exact_inputs,
+          conditions.sustained_seconds};
+}
+
+const Result* Comparison::counterpart(const Result& now) const {
+  // It is an option of oblong's, whose cost is worth comparing, and changes no problem.
+  Conditions switched = now.conditions;
+  switched.exact_inputs = !switched.exact_inputs;
+  for (const Conditions& conditions : {now.conditions, switched}) {
+    const Key key = key_of(now.shape, conditions);
+    if (const auto named = by_name_.find({now.shape.name, key}); named != by_name_.end())
+      return &old_.results[named->second];
+    if (const auto any = by_product_.find(key); any != by_product_.end())
+      return &old_.results[any->second];
+  }
+  return nullptr;
+}
+
+std::string Comparison::about_conditions(const std::vector<Result>& now) const {
+  const std::vector<Conditions> before = conditions_of(old_.results);
+  const std::vector<Conditions> after = conditions_of(now);
+  if (before == after) return "";
+  return "That file has " + descriptions_of(before) + ", and this run has " +
+         descriptions_of(after) + ".";
 }
 
 double Comparison::noise_seconds(const Figures& old, const Figures& now) const {
@@ -53,13 +72,13 @@ double Comparison::noise_seconds(const Figures& old, const Figures& now) const {
 }
 
 bool Comparison::is_slower(const Result& now) const {
-  const Result* old = counterpart(now.shape);
+  const Result* old = counterpart(now);
   return old != nullptr && now.skipped.empty() &&
          now.oblong.seconds > old->oblong.seconds + noise_seconds(old->oblong, now.oblong);
 }
 
 bool Comparison::is_regression(const Result& now) const {
-  return now.skipped.empty() ? is_slower(now) : counterpart(now.shape) != nullptr;
+  return now.skipped.empty() ? is_slower(now) : counterpart(now) != nullptr;
 }
 
 void Comparison::print(std::ostream& out, const Run& now) const {
@@ -68,7 +87,7 @@ void Comparison::print(std::ostream& out, const Run& now) const {
   int regressions = 0;
   int faster = 0;
   for (const Result& result : now.results) {
-    const Result* old = counterpart(result.shape);
+    const Result* old = counterpart(result);
     if (old == nullptr) continue;
     ++compared;
     const double before = old->oblong.seconds;
@@ -80,6 +99,7 @@ void Comparison::print(std::ostream& out, const Run& now) const {
     ++regressions;
     list << "  " << result.shape.name << "  " << problem_of(result.shape)
          << (result.shape.beta == 0 ? "" : formatted(", beta %g", result.shape.beta))
+         << (is_default(result.conditions) ? "" : ", " + description_of(result.conditions))
          << formatted(": %.4g ms, now ", before * 1e3);
     if (result.skipped.empty()) {
       list << formatted("%.4g ms", result.oblong.seconds * 1e3)
@@ -94,6 +114,8 @@ void Comparison::print(std::ostream& out, const Run& now) const {
       << formatted(" (%.3g%% or more)\n", 100 * tolerance_) << list.str();
   const auto unmatched = static_cast<int>(now.results.size()) - compared;
   if (unmatched > 0) out << "That file has no time for " << counted(unmatched, "row") << ".\n";
+  if (const std::string mismatch = about_conditions(now.results); !mismatch.empty())
+    out << mismatch << '\n';
   if (place_of(old_.machine) != place_of(now.machine)) {
     out << "That file is of " << place_of(old_.machine) << ", and this run of "
         << place_of(now.machine) << ".\n";

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -17,8 +18,11 @@ class Comparison {
   /// `tolerance` is the share by which runs differ; without one, what is usual for the back end.
   Comparison(std::string source, Run old, std::optional<double> tolerance);
 
-  /// The earlier row that measured the same product, or null. One of the same name comes first.
-  [[nodiscard]] const Result* counterpart(const Shape& shape) const;
+  /// The earlier row that measured the same product on the same data and timed it the same way, or
+  /// null. One with the same `exact_inputs` comes first, and then one of the same name.
+  [[nodiscard]] const Result* counterpart(const Result& now) const;
+  /// A sentence that names the conditions of both runs, or nothing if they are the same.
+  [[nodiscard]] std::string about_conditions(const std::vector<Result>& now) const;
 
   /// Whether the time has grown by more than the noise.
   [[nodiscard]] bool is_slower(const Result& now) const;
@@ -28,14 +32,17 @@ class Comparison {
   void print(std::ostream& out, const Run& now) const;
 
  private:
+  using Key = std::tuple<ShapeCells, Data, bool, double>;
+
+  static Key key_of(const Shape& shape, const Conditions& conditions);
   [[nodiscard]] double noise_seconds(const Figures& old, const Figures& now) const;
 
   std::string source_;
   Run old_;
   double tolerance_;
   /// Of old_'s rows that set a standard, the first of each product: under any name, and under each.
-  std::map<ShapeCells, std::size_t> by_product_;
-  std::map<std::pair<std::string, ShapeCells>, std::size_t> by_name_;
+  std::map<Key, std::size_t> by_product_;
+  std::map<std::pair<std::string, Key>, std::size_t> by_name_;
 };
 
 }  // namespace oblong::bench

@@ -54,13 +54,17 @@ std::string key_figures(const Run& run) {
     return element("div", {{"class", kind}}, element("b", {}, escaped(value)) + escaped(words));
   };
   std::string content;
-  for (const Peer& peer : all_peers) {
-    const std::vector<Result> rows = peer.rows_among(results);
-    if (rows.empty()) continue;
-    content += figure(formatted("%.2fx", mean_speedup(peer, rows)),
-                      "over " + label_of(peer, run.machine) + ", geometric mean of " +
-                          counted(static_cast<int>(rows.size()), "row"),
-                      "mean");
+  const std::vector<Conditions> all = conditions_of(results);
+  for (const Conditions& conditions : all) {
+    const std::string with = has_only_default(all) ? "" : " with " + description_of(conditions);
+    for (const Peer& peer : all_peers) {
+      const std::vector<Result> rows = peer.rows_among(rows_under(conditions, results));
+      if (rows.empty()) continue;
+      content += figure(formatted("%.2fx", mean_speedup(peer, rows)),
+                        "over " + label_of(peer, run.machine) + ", geometric mean of " +
+                            counted(static_cast<int>(rows.size()), "row") + with,
+                        "mean");
+    }
   }
   const auto ran = std::count_if(results.begin(), results.end(),
                                  [](const Result& result) { return result.skipped.empty(); });
@@ -71,7 +75,7 @@ std::string key_figures(const Run& run) {
   return element("div", {{"class", "figures"}}, content) + '\n';
 }
 
-std::string machine_list(const Machine& machine) {
+std::string machine_list(const Machine& machine, const std::vector<Conditions>& conditions) {
   const std::string kokkos_kernels =
       machine.kokkos_kernels_version.empty()
           ? ""
@@ -79,6 +83,7 @@ std::string machine_list(const Machine& machine) {
   std::string content;
   for (const auto& [name, value] :
        {std::pair<const char*, std::string>("Device", machine.device),
+        {"Conditions", has_only_default(conditions) ? "" : descriptions_of(conditions)},
         {"Limit", limit_of(machine)},
         {"Cache", machine.cache_bytes > 0 ? about_cache(machine) : ""},
         {"Ranks", job_of(machine)},
@@ -126,7 +131,7 @@ std::string as_html(const Run& run, const std::string& comparison) {
       escaped("oblong " + run.machine.oblong_version + " on " + run.machine.device);
   std::string body = element("h1", {}, title) + '\n' + key_figures(run);
   if (!comparison.empty()) body += section("Against an earlier run", printed(comparison));
-  body += section("Machine and versions", machine_list(run.machine));
+  body += section("Machine and versions", machine_list(run.machine, conditions_of(run.results)));
 
   const std::string bars = speedup_chart(run);
   body += section("Speed-up", bars.empty() ? paragraph("No peer ran.") : bars);
@@ -137,11 +142,12 @@ std::string as_html(const Run& run, const std::string& comparison) {
                               "Operands that fit a cache can lie above the slope.") +
                         roofline);
   }
-  body += section("Results",
-                  paragraph("A time is the median of up to nine samples. An error is relative, in "
-                            "the Frobenius norm, against a product in twice the precision. " +
-                            (run.machine.ranks > 1 ? std::string(about_spread) : "")) +
-                      table(run));
+  body +=
+      section("Results", paragraph("A time is the median of up to nine samples, or in a sustained "
+                                   "row the mean of all calls. An error is relative, in the "
+                                   "Frobenius norm, against a product in twice the precision. " +
+                                   (run.machine.ranks > 1 ? std::string(about_spread) : "")) +
+                             table(run));
   std::ostringstream summary;
   print_summary(summary, run.results, run.machine);
   if (!summary.str().empty()) body += section("Summary", printed(summary.str()));

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <ostream>
+#include <sstream>
 #include <utility>
 
 #include "io/text.hpp"
@@ -86,15 +87,8 @@ void print_scaling(std::ostream& out, const std::vector<Result>& results) {
   }
 }
 
-}  // namespace
-
-double mean_speedup(const Peer& peer, const std::vector<Result>& rows) {
-  double logs = 0;
-  for (const Result& row : rows) logs += std::log(peer.speedup(row));
-  return std::exp(logs / static_cast<double>(rows.size()));
-}
-
-void print_summary(std::ostream& out, const std::vector<Result>& results, const Machine& machine) {
+void print_summary_of_alike(std::ostream& out, const std::vector<Result>& results,
+                            const Machine& machine) {
   bool listed = false;
   for (const Peer& peer : all_peers) {
     const std::vector<Result> rows = peer.rows_among(results);
@@ -109,6 +103,25 @@ void print_summary(std::ostream& out, const std::vector<Result>& results, const 
   }
   print_scaling(out, results);
   print_slowest_host(out, results);
+}
+
+}  // namespace
+
+double mean_speedup(const Peer& peer, const std::vector<Result>& rows) {
+  double logs = 0;
+  for (const Result& row : rows) logs += std::log(peer.speedup(row));
+  return std::exp(logs / static_cast<double>(rows.size()));
+}
+
+void print_summary(std::ostream& out, const std::vector<Result>& results, const Machine& machine) {
+  const std::vector<Conditions> all = conditions_of(results);
+  for (const Conditions& conditions : all) {
+    std::ostringstream summary;
+    print_summary_of_alike(summary, rows_under(conditions, results), machine);
+    if (!summary.str().empty() && !has_only_default(all))
+      out << "\nWith " << description_of(conditions) << ':';
+    out << summary.str();
+  }
 }
 
 }  // namespace oblong::bench

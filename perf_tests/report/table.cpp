@@ -46,7 +46,7 @@ std::vector<std::string> shape_cells(const Shape& shape) {
           shape.calls == 0 ? "-" : std::to_string(shape.calls)};
 }
 
-std::string heading_of(const Machine& machine) {
+std::string heading_of(const Machine& machine, const std::vector<Conditions>& conditions) {
   std::ostringstream out;
   out << "oblong " << machine.oblong_version << " on " << machine.device << ", Kokkos "
       << machine.kokkos_version << " (" << machine.back_end << ")\n";
@@ -62,6 +62,7 @@ std::string heading_of(const Machine& machine) {
     out << "OpenBLAS: the GEMM or GEMV of " << machine.openblas_version << '\n';
   if (!job_of(machine).empty()) out << "MPI: " << job_of(machine) << '\n';
   if (machine.ranks > 1) out << "     " << about_spread << '\n';
+  if (!has_only_default(conditions)) out << "Conditions: " << descriptions_of(conditions) << '\n';
   out << "Limit: " << limit_of(machine) << '\n';
   if (machine.cache_bytes > 0) out << "       " << about_cache(machine) << '\n';
   return valid_utf8(out.str());
@@ -156,17 +157,19 @@ std::string remark_on(const Result& result, const Machine& machine) {
   if (result.cublas && result.cublas->wrong) remarks.emplace_back("cuBLAS is wrong");
   if (result.openblas && result.openblas->wrong) remarks.emplace_back("OpenBLAS is wrong");
   if (fits_cache(result.shape, machine)) remarks.emplace_back("in cache");
+  if (!is_default(result.conditions)) remarks.push_back(description_of(result.conditions));
   return joined(remarks, "  ");
 }
 
-Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes)
+Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes,
+             const std::vector<Conditions>& conditions)
     : out_(out), machine_(machine), columns_(columns_of(machine)), total_(shapes.size()) {
   widen(columns_[0], std::to_string(total_) + "/" + std::to_string(total_));
   for (const Shape& shape : shapes) {
     const std::vector<std::string> cells = shape_cells(shape);
     for (std::size_t i = 0; i < cells.size(); ++i) widen(columns_[i + 1], cells[i]);
   }
-  out << heading_of(machine) << '\n';
+  out << heading_of(machine, conditions) << '\n';
   print(titles_of(columns_), "");
 }
 

@@ -21,7 +21,8 @@ std::vector<std::string> titles_of(const std::vector<Column>& columns);
 /// Only those that describe the shape, if it was skipped.
 std::vector<std::string> cells_of(const std::string& position, const Result& result,
                                   const Machine& machine);
-/// What follows the cells: why the shape was skipped, who is wrong, and whether it fits the cache.
+/// What follows the cells: why the shape was skipped, who is wrong, whether it fits the cache, and
+/// its conditions unless they are the default.
 std::string remark_on(const Result& result, const Machine& machine);
 
 std::string limit_of(const Machine& machine);
@@ -34,7 +35,8 @@ inline constexpr const char* about_spread =
 class Table {
  public:
   /// Prints the machine and the heading.
-  Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes);
+  Table(std::ostream& out, const Machine& machine, const std::vector<Shape>& shapes,
+        const std::vector<Conditions>& conditions = {});
 
   void add(const Result& result);
 

@@ -6,6 +6,7 @@
 #include <oblong/gemm.hpp>
 
 #include "measure/measure.hpp"
+#include "measure/our_call.hpp"
 #include "peers/peers.hpp"
 
 namespace oblong::bench {
@@ -90,6 +91,99 @@ TEST(Check, PlantsTheTinyValueInEveryBlock) {
   const auto a = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(),
                                                      operands.a.as<float, Kokkos::LayoutLeft>());
   EXPECT_EQ(std::count(a.data(), a.data() + a.size(), 1e-36F), 3 * 2);
+}
+
+constexpr std::array other_data{Data::signed_uniform, Data::normal, Data::lognormal, Data::wide};
+
+Result row_of(const Shape& shape, Data data) {
+  Result result;
+  result.shape = shape;
+  result.conditions.data = data;
+  return result;
+}
+
+TEST(Check, PassesRightResultsOnEveryData) {
+  for (const Data data : other_data) {
+    for (const char* type : types) {
+      for (const Shape& shape : {Shape{"", "", type, "left", "NC", 37, 21, 2},
+                                 Shape{"", "", type, "right", "TN", 9, 14, 4200, 1, -0.5}}) {
+        SCOPED_TRACE(problem_of(shape) + " " + name_of(data));
+        const Operands operands(shape, data);
+        multiply(operands);
+        EXPECT_FALSE(breaks_promise(row_of(shape, data), operands.errors_of_c()));
+      }
+    }
+  }
+}
+
+TEST(Check, SeesAFewRoundingsInDoubleOnEveryData) {
+  for (const Data data : other_data) {
+    const Operands operands({"", "", "double", "left", "NN", 40, 40, 3}, data);
+    multiply(operands, 1 + 0x1p-48);
+    EXPECT_NEAR(operands.errors_of_c().overall, 0x1p-48, 0x1p-52) << name_of(data);
+    EXPECT_TRUE(breaks_usual_bound(operands.shape, operands.errors_of_c())) << name_of(data);
+  }
+}
+
+TEST(Check, ScalesAnElementsErrorByMagnitudesAndTheNormByTheResult) {
+  const Operands operands({"", "", "float", "left", "NN", 1, 1, 5000}, Data::signed_uniform);
+  const auto on_host = [](const Stored& x) {
+    return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(),
+                                               x.as<float, Kokkos::LayoutLeft>());
+  };
+  const auto a = on_host(operands.a);
+  const auto b = on_host(operands.b);
+  double sum = 0;
+  double magnitude = 0;
+  for (int p = 0; p < 5000; ++p) {
+    const double term = static_cast<double>(a(0, p)) * b(p, 0);
+    sum += term;
+    magnitude += std::abs(term);
+  }
+  multiply(operands, 0);
+  EXPECT_NEAR(operands.errors_of_c().worst, std::abs(sum) / magnitude, 1e-12);
+  EXPECT_NEAR(operands.errors_of_c().overall, 1, 1e-12);
+}
+
+TEST(Check, CatchesOneWrongElementOnSignedData) {
+  const Shape shape{"", "", "float", "right", "NN", 300, 200, 50};
+  const Operands operands(shape, Data::signed_uniform);
+  for (const float planted : {0.0F, NAN}) {
+    multiply(operands);
+    ASSERT_FALSE(breaks_usual_bound(shape, operands.errors_of_c()));
+    Kokkos::deep_copy(Kokkos::View<float>(operands.c.data<float>() + 31234), planted);
+    EXPECT_TRUE(breaks_usual_bound(shape, operands.errors_of_c())) << planted;
+  }
+}
+
+TEST(Check, CatchesAWrongLongSumOnSignedDataThatTheUsualBoundPasses) {
+  const Result result =
+      row_of({"", "", "float", "right", "NN", 4, 4, 500000}, Data::signed_uniform);
+  const Operands operands(result.shape, Data::signed_uniform);
+  multiply(operands);
+  EXPECT_FALSE(breaks_promise(result, operands.errors_of_c()));
+  multiply(operands, 1.01);
+  EXPECT_FALSE(breaks_usual_bound(result.shape, operands.errors_of_c()));
+  EXPECT_TRUE(breaks_promise(result, operands.errors_of_c()));
+  // A tiny error in a sum that cancels almost wholly.
+  EXPECT_FALSE(breaks_promise(result, {0.1, 1e-8}));
+}
+
+TEST(Check, PromisesLongSumsOnlyOfPositiveTerms) {
+  Shape shape{"", "", "float", "right", "NN", 8, 8, 100000};
+  const Errors errors{3e-5, 3e-5};
+  for (const Data data : other_data)
+    EXPECT_EQ(breaks_promise(row_of(shape, data), errors), data == Data::lognormal);
+  shape.type = "cfloat";
+  EXPECT_FALSE(breaks_promise(row_of(shape, Data::lognormal), errors));
+}
+
+TEST(Settings, ReachOblongsOptions) {
+  Settings settings;
+  EXPECT_TRUE(options_of(settings).tensor_cores && !options_of(settings).exact_inputs);
+  settings.conditions.exact_inputs = true;
+  settings.tensor_cores = false;
+  EXPECT_TRUE(!options_of(settings).tensor_cores && options_of(settings).exact_inputs);
 }
 
 }  // namespace

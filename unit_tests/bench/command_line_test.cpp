@@ -1,6 +1,7 @@
 // oblong_bench as users run it.
 #include <sys/wait.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <oblong/version.hpp>
 
@@ -101,9 +102,11 @@ TEST_F(CommandLine, BatchesAndModesAreCheckedToo) {
       file << memory << row << '\n';
   }
   file.close();
-  EXPECT_EQ(run("--shapes in.csv"), 0) << output;
-  EXPECT_TRUE(holds(output, "32/32"));
-  EXPECT_FALSE(holds(output, "wrong") || holds(output, "skipped")) << output;
+  for (const char* arguments : {"--shapes in.csv", "--shapes in.csv --data wide"}) {
+    EXPECT_EQ(run(arguments), 0) << output;
+    EXPECT_TRUE(holds(output, "32/32"));
+    EXPECT_FALSE(holds(output, "wrong") || holds(output, "skipped")) << output;
+  }
 }
 
 TEST_F(CommandLine, OpenBlasIsNamedWithItsKernelsAndChecked) {
@@ -129,16 +132,30 @@ TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {
 
 TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
   for (const auto& [arguments, message] :
-       {std::pair("--m 4 --n 4", "--k"), std::pair("--m 4 --n 4 --k -1", "k is \"-1\""),
-        std::pair("--layout left", "--m"), std::pair("--suite nope", "no suite \"nope\""),
+       {std::pair("--m 4 --n 4", "--k"),
+        std::pair("--m 4 --n 4 --k -1", "k is \"-1\""),
+        std::pair("--layout left", "--m"),
+        std::pair("--suite nope", "no suite \"nope\""),
         std::pair("--shapes absent.csv", "cannot read absent.csv"),
         std::pair("--csv absent/out.csv", "cannot save"),
-        std::pair("--report absent/out.html", "cannot save"), std::pair("--report ''", "is empty"),
+        std::pair("--report absent/out.html", "cannot save"),
+        std::pair("--report ''", "is empty"),
         std::pair("--csv out --report ./out", "named twice"),
         std::pair("--m 4 --n 4 --k 4 --peers none --chart out.svg", "--chart needs a peer"),
         std::pair("--m 4 --n 4 --k 4 --batch 9 --order interleaved --chart out.svg",
                   "--chart needs a peer"),
-        std::pair("--shapes ''", "is empty"), std::pair("--tolerance 5", "--compare"),
+        std::pair("--shapes ''", "is empty"),
+        std::pair("--tolerance 5", "--compare"),
+        std::pair("--data gauss",
+                  "--data is \"gauss\", but must be one of uniform, signed, normal"),
+        std::pair("--data ''", "is empty"),
+        std::pair("--sustained 0", "no number above 0"),
+        std::pair("--sustained nan", "no number above 0"),
+        std::pair("--sustained inf", "up to 3600"),
+        std::pair("--sustained 3601", "up to 3600"),
+        std::pair("--overhead --sustained 1", "excludes"),
+        std::pair("--from a.csv --data wide", "excludes"),
+        std::pair("--tune a.csv --exact-inputs", "excludes"),
         std::pair("--compare absent.csv", "cannot read absent.csv")}) {
     EXPECT_EQ(run(arguments), 2) << arguments;
     EXPECT_TRUE(holds(output, message));
@@ -160,6 +177,38 @@ TEST_F(CommandLine, CompareRunsTheOldShapesAndFailsOnARegression) {
   EXPECT_EQ(run("--from slow.csv --compare new.csv"), 3) << output;
   EXPECT_EQ(run("--m 1 --n 2 --k 3 --compare new.csv"), 2);
   EXPECT_TRUE(holds(output, "no time for any of these shapes"));
+}
+
+TEST_F(CommandLine, ConditionsAreAppliedShownAndSaved) {
+  std::ofstream(path("in.csv")) << "m,n,k,call\n9,8,70,gemm\n90,8,8,in_place\n1e7,1e7,1,gemm\n";
+  ASSERT_EQ(run("--shapes in.csv --data Signed --exact-inputs --sustained 0.01 --csv out.csv"), 0)
+      << output;
+  for (const char* part : {"Conditions: signed data, exact inputs, sustained for 0.01 s\n",
+                           "skipped: repeated in_place calls", "skipped: needs 2e+06 GB"})
+    EXPECT_TRUE(holds(output, part));
+  EXPECT_TRUE(holds(read("out.csv"), ",signed,1,0.01\n"));
+  ASSERT_EQ(run("--from out.csv"), 0) << output;
+  EXPECT_TRUE(holds(output, "Conditions: signed data"));
+}
+
+TEST_F(CommandLine, ASustainedRunLastsItsSpan) {
+  const auto start = std::chrono::steady_clock::now();
+  ASSERT_EQ(run("--m 9 --n 8 --k 7 --peers none --sustained 4"), 0) << output;
+  EXPECT_GT(std::chrono::steady_clock::now() - start, std::chrono::seconds(4));
+}
+
+TEST_F(CommandLine, ResultsOfOtherConditionsAreNeitherComparedNorReplaced) {
+  ASSERT_EQ(run("--m 9 --n 8 --k 7 --peers none --data normal --csv out.csv"), 0) << output;
+  EXPECT_EQ(run("--compare out.csv"), 2);
+  EXPECT_TRUE(holds(output, "That file has normal data, and this run has uniform data."));
+  for (const char* arguments : {"--shapes out.csv --csv out.csv",
+                                "--compare out.csv --data normal --exact-inputs --csv out.csv"}) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_TRUE(holds(output, "named twice"));
+  }
+  EXPECT_EQ(run("--shapes out.csv --peers none"), 0) << output;
+  EXPECT_TRUE(holds(output, "out.csv: it has rows of other conditions"));
+  EXPECT_EQ(run("--shapes out.csv --peers none --data normal --csv out.csv"), 0) << output;
 }
 
 TEST_F(CommandLine, ResultsReplaceAnInputOnlyIfNothingIsLost) {
@@ -282,6 +331,11 @@ TEST_F(UnderMpiexec, RanksAreSummedUpAndDistributedProductsScanned) {
     EXPECT_EQ(spread.slowest_host, host_name());
   }
   EXPECT_EQ(results[0].oblong.seconds, results[0].spread->median);
+}
+
+TEST_F(UnderMpiexec, RanksSustainADistributedProductTogether) {
+  ASSERT_EQ(run_on(2, "--m 9 --n 8 --k 700 --ranks 2 --data normal --sustained 0.05"), 0) << output;
+  EXPECT_TRUE(is_said_once("Conditions: normal data, sustained for 0.05 s")) << output;
 }
 
 TEST_F(UnderMpiexec, AMistakeIsToldOnceAndEndsEveryRank) {

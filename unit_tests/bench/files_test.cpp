@@ -229,6 +229,26 @@ TEST(Results, AreReadBackWhole) {
                                                {"old.csv, line 1", "no column status"}));
 }
 
+TEST(Results, EndWithEachRowsConditions) {
+  bench::Run run{some_machine(), {skipped_row("usual"), skipped_row("other")}};
+  run.results[1].conditions = {Data::wide, true, 2.5};
+  const std::string text = as_csv(run);
+  for (const char* part :
+       {",cache_mb,data,exact_inputs,sustained_s\n", ",uniform,0,\n", ",wide,1,2.5\n"})
+    EXPECT_TRUE(holds(text, part));
+  EXPECT_EQ(conditions_of(parse_results("file", text).results), conditions_of(run.results));
+}
+
+TEST(Results, WithoutConditionsHaveTheDefaultAndWithBadOnesAreRefused) {
+  const auto with = [](const std::string& column, const std::string& cell) {
+    return parse_results("file", "m,n,k,status,oblong_ms,peak_gb_per_s,peak_tflop_per_s," + column +
+                                     "\n1,1,1,ok,1,1,1," + cell + '\n');
+  };
+  EXPECT_TRUE(is_default(with("name", "old").results.at(0).conditions));
+  for (const char* column : {"data", "exact_inputs", "sustained_s"})
+    EXPECT_TRUE(test::throws<std::runtime_error>([&] { with(column, "-1"); }, {"line 2", column}));
+}
+
 TEST(Results, KeepNamesAsTextForASpreadsheet) {
   const auto saved = [](const std::string& name) {
     return as_csv({some_machine(), {skipped_row(name)}});

@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "measure/sustained.hpp"
+
 namespace oblong::bench {
 namespace {
 
@@ -51,6 +53,34 @@ TEST_F(InterleavedRounds, TheNoiseIsTheDistanceBetweenTheQuartiles) {
   double sample = 0;
   const Clock slowing{[&](const Call& /*call*/, int /*calls*/) { return ++sample * 1e-3; }, 0};
   EXPECT_NEAR(time_interleaved({[] {}}, slowing).at(0).noise, (7.0 - 3) / 5, 1e-9);
+}
+
+using Sustained = InterleavedRounds;
+
+TEST_F(Sustained, FillsTheSpanAndGivesTheMeanOfAThrottlingCall) {
+  const Call throttling = [this] {
+    order += 'a';
+    now += now < 4 ? 1e-3 : 2e-3;
+  };
+  const Timing timing = time_sustained(throttling, clock, 10);
+  EXPECT_NEAR(now, 10, 0.01);
+  EXPECT_NEAR(timing.seconds, 10.0 / (4000 + 3000), 1e-6);
+  EXPECT_GT(timing.noise, 0.3);
+}
+
+TEST_F(Sustained, SeldomWaitsForTheDevice) {
+  int waits = 0;
+  const auto counting = [&](const Call& call, int calls) {
+    ++waits;
+    return clock.time(call, calls);
+  };
+  EXPECT_NEAR(time_sustained(contender('a', 1e-5), {counting, 0}, 1).seconds, 1e-5, 1e-9);
+  EXPECT_LT(waits, 20);
+}
+
+TEST_F(Sustained, ACallLongerThanTheSpanRunsOnce) {
+  EXPECT_EQ(time_sustained(contender('a', 3), clock, 1).seconds, 3);
+  EXPECT_EQ(order, "a");
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ Run run_of(std::vector<Result> results) {
 
 std::string table_of(const Run& run) {
   std::ostringstream text;
-  Table table(text, run.machine, shapes_of(run));
+  Table table(text, run.machine, shapes_of(run), conditions_of(run.results));
   for (const Result& result : run.results) table.add(result);
   return text.str();
 }
@@ -102,6 +102,48 @@ TEST(Limit, OnACpuKnowsUpdatesAndTheCache) {
   Result result;
   result.shape = shape;
   EXPECT_EQ(remark_on(result, machine), "in cache");
+}
+
+TEST(Limit, IsThatOfThreeProductsOnlyOnHopperWithoutExactInputs) {
+  EXPECT_EQ(products_per_float("Hopper", false), 3);
+  EXPECT_EQ(products_per_float("Hopper", true), 6);
+  EXPECT_EQ(products_per_float("Ampere", false), 6);
+}
+
+TEST(Outputs, NameUnusualConditionsAndAverageEachApart) {
+  bench::Run run = run_of(std::vector(4, timed("row", 9, 1)));
+  for (Result& result : run.results) result.cublas = Figures{2};
+  EXPECT_FALSE(holds(table_of(run) + as_html(run, ""), "uniform data"));
+  for (const int i : {1, 3}) {
+    run.results[i].conditions = {Data::normal, false, 10};
+    run.results[i].cublas = Figures{8};
+  }
+  for (const char* part : {"Conditions: uniform data; normal data, sustained for 10 s\n",
+                           "  normal data, sustained for 10 s\n"})
+    EXPECT_TRUE(holds(table_of(run), part));
+  for (const char* part : {"With uniform data:\nGeometric mean of 2 rows against cuBLAS: 2.00x",
+                           "for 10 s:\nGeometric mean of 2 rows against cuBLAS: 8.00x",
+                           "8.00x</b>over cuBLAS, geometric mean of 2 rows with normal data",
+                           ">row [2]<", ">Conditions [2]: normal data"})
+    EXPECT_TRUE(holds(as_html(run, ""), part));
+}
+
+TEST(Comparison, MatchesOnlyTheSameDataAndTimingAndNotesExactInputs) {
+  const auto under = [](const Conditions& conditions, double seconds) {
+    Result result = timed("row", 9, seconds);
+    result.conditions = conditions;
+    return result;
+  };
+  const Conditions exact{Data::uniform, true};
+  const Comparison comparison("old.csv", run_of({under({}, 1)}), {});
+  EXPECT_EQ(comparison.counterpart(under({Data::wide}, 2)), nullptr);
+  EXPECT_EQ(comparison.counterpart(under({Data::uniform, false, 10}, 2)), nullptr);
+  std::ostringstream text;
+  comparison.print(text, run_of({under(exact, 2)}));
+  EXPECT_TRUE(holds(text.str(), "1 regression in 1 row"));
+  EXPECT_TRUE(holds(text.str(), "has uniform data, and this run has uniform data, exact inputs."));
+  const Comparison with_both("old.csv", run_of({under({}, 1), under(exact, 2)}), {});
+  EXPECT_FALSE(with_both.is_regression(under(exact, 2)));
 }
 
 TEST(Outputs, SayWhichKokkosKernelsRan) {
