@@ -25,7 +25,8 @@ oblong_add_family(gemv PLANNING candidates.cpp model.cpp PORTABLE launch.cpp)
 oblong_add_family(batched PLANNING candidates.cpp model.cpp PORTABLE launch.cpp)
 oblong_add_family(fma PLANNING spec.cpp PORTABLE launch.cpp)
 oblong_add_family(split_float PLANNING spec.cpp MMA blocked_hmma.cpp small_k_hmma.cpp
-                  WGMMA blocked_wgmma.cpp small_k_wgmma.cpp)
+                  WGMMA blocked_wgmma.cpp small_k_wgmma.cpp small_k_deep.cpp)
+oblong_add_family(scaled_fp16 PLANNING candidates.cpp model.cpp WGMMA launch.cpp)
 oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
 oblong_write_family_specs()
 oblong_write_builtin_profiles(h100 h200)
@@ -64,6 +65,7 @@ add_library(
   problem/refuse.cpp
   problem/steps.cpp
   problem/variable.cpp
+  runtime/call_plan.cpp
   runtime/device_cuda.cpp
   runtime/kokkos_blas.cpp
   runtime/launch.cpp

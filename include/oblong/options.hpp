@@ -14,8 +14,9 @@ enum class BatchIndex { first, last };
 struct Options {
   /// With false, only plain multiply-adds are used. Both settings keep full accuracy.
   bool tensor_cores = true;
-  /// Memory for partial sums, in place of the library's own. It is aligned to 16 bytes, the
-  /// execution space can reach it, and nothing else uses it until the call's work is done.
+  /// Memory for partial sums and packed operands, in place of the library's own. It is aligned to
+  /// 16 bytes, the execution space can reach it, and nothing else uses it until the call's work is
+  /// done.
   void* workspace = nullptr;
   /// With less than oblong::explain reports for the call, a slower plan runs.
   std::size_t workspace_bytes = 0;
@@ -23,6 +24,8 @@ struct Options {
   BatchIndex batch_index = BatchIndex::first;
   /// For the MPI calls: verify, with a second collective, that the ranks make the same call.
   bool check_ranks = false;
+  /// With true, no kernel scales an input and rounds its last bit; see docs/accuracy.md.
+  bool exact_inputs = false;
 };
 
 }  // namespace oblong

@@ -96,7 +96,8 @@ class DeviceTimer {
 
  private:
   Call call_of(const TuningProblem& problem, const Plan& plan) {
-    const std::size_t scratch_bytes = host_scratch_bytes(Space(), plan);
+    const std::size_t scratch_bytes =
+        detail::host_scratch_bytes(Space(), plan.thread_scratch_bytes);
     if (scratch_bytes > scratch_.size()) scratch_ = allocate(scratch_bytes);
     const detail::Request& request = problem.request;
     char* inputs = (is_single_kind(request.scalar) ? floats_ : doubles_).data();

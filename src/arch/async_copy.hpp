@@ -30,6 +30,24 @@ OBLONG_DEVICE void start_copy_if(bool wanted, std::uint32_t to, const void* from
   }
 }
 
+/// Unless `wanted`, it reads nothing and writes zeros.
+template <int Bytes>
+OBLONG_DEVICE void start_copy_or_zeros(bool wanted, std::uint32_t to, const void* from) {
+  if constexpr (Bytes == 16) {
+    asm volatile(
+        "{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global.L2::256B [%0], [%1], 16, "
+        "p;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted))
+        : "memory");
+  } else {
+    asm volatile(
+        "{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.ca.shared.global.L2::256B [%0], [%1], %3, "
+        "p;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted)), "n"(Bytes)
+        : "memory");
+  }
+}
+
 OBLONG_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
 /// Waits until at most `Pending` of this thread's committed groups are still under way.

@@ -27,6 +27,7 @@ OBLONG_DEVICE std::uint32_t bits_of(float value) { return __float_as_uint(value)
 OBLONG_DEVICE void settle(Bf16Pair (&pairs)[4]) {
   asm volatile("" : "+r"(pairs[0]), "+r"(pairs[1]), "+r"(pairs[2]), "+r"(pairs[3]));
 }
+OBLONG_DEVICE void settle(float& value) { asm volatile("" : "+f"(value)); }
 
 /// Stores a warp's 16 x 16 fragment as four 8 x 8 matrices, whose rows are 16 bytes. `halves` holds
 /// the first and the second eight values of each line.

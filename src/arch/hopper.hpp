@@ -17,20 +17,22 @@ namespace oblong::detail {
                         "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
 #define OBLONG_48_NAMES OBLONG_32_NAMES ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
 #define OBLONG_64_NAMES OBLONG_48_NAMES ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
-#define OBLONG_WGMMA(columns, sums, a_and_b_names, keep_name)                                   \
-  OBLONG_DEVICE void wgmma(float (&d)[sums], const Bf16Pair (&a)[4], std::uint64_t b, int keep) { \
+#define OBLONG_WGMMA(name, type, columns, sums, a_and_b_names, keep_name)                       \
+  OBLONG_DEVICE void name(float (&d)[sums], const std::uint32_t (&a)[4], std::uint64_t b,       \
+                          int keep) {                                                           \
     asm volatile("{.reg .pred p; setp.ne.b32 p, " keep_name ", 0;"                              \
-                 "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32.bf16.bf16 "              \
+                 "wgmma.mma_async.sync.aligned.m64n" #columns "k16.f32." #type "." #type " "    \
                  "{" OBLONG_##sums##_NAMES "}, " a_and_b_names ", p, 1, 1, 0;}"                 \
                  : OBLONG_##sums##_SUMS                                                         \
                  : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(keep));              \
   }
 
-// wgmma(d, a, b, keep), for N of 64, 96 and 128:
+// wgmma(d, a, b, keep) on BF16, for N of 64, 96 and 128, and wgmma_fp16 for 128:
 // d (64 x N over a warpgroup) = a (64 x 16, registers) * b (16 x N, shared) + (keep ? d : 0).
-OBLONG_WGMMA(64, 32, "{%32,%33,%34,%35}, %36", "%37")
-OBLONG_WGMMA(96, 48, "{%48,%49,%50,%51}, %52", "%53")
-OBLONG_WGMMA(128, 64, "{%64,%65,%66,%67}, %68", "%69")
+OBLONG_WGMMA(wgmma, bf16, 64, 32, "{%32,%33,%34,%35}, %36", "%37")
+OBLONG_WGMMA(wgmma, bf16, 96, 48, "{%48,%49,%50,%51}, %52", "%53")
+OBLONG_WGMMA(wgmma, bf16, 128, 64, "{%64,%65,%66,%67}, %68", "%69")
+OBLONG_WGMMA(wgmma_fp16, f16, 128, 64, "{%64,%65,%66,%67}, %68", "%69")
 // clang-format on
 
 OBLONG_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
@@ -85,6 +87,22 @@ class PhaseBarrier {
             "r"(shared_address(&state_))
         : "memory");
   }
+  /// Arrives once this thread's copies by start_copy_if and start_copy_or_zeros are done.
+  OBLONG_DEVICE void arrive_after_copies() {
+    asm volatile(
+        "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(shared_address(&state_))
+        : "memory");
+  }
+  /// Has the copy engine fetch a block from global into shared memory, and arrives after that.
+  template <class Block>
+  OBLONG_DEVICE void arrive_after_bulk_copy(Block& to, const void* from) {
+    asm volatile(
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %3;"
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], %3, [%0];" ::
+            "r"(shared_address(&state_)),
+        "r"(shared_address(&to)), "l"(from), "n"(sizeof(Block))
+        : "memory");
+  }
   /// Returns once the phase of this parity is over.
   OBLONG_DEVICE void wait(int parity) {
     asm volatile(
@@ -93,9 +111,49 @@ class PhaseBarrier {
         "r"(parity)
         : "memory");
   }
+  /// For threads that can afford to be late. Spinning takes issue slots and power from the others.
+  template <int Nanoseconds>
+  OBLONG_DEVICE void wait_asleep(int parity) {
+    asm volatile(
+        "{.reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1;"
+        "@!p nanosleep.u32 %2; @!p bra again;}" ::"r"(shared_address(&state_)),
+        "r"(parity), "n"(Nanoseconds)
+        : "memory");
+  }
 
  private:
   std::uint64_t state_;
+};
+
+/// A thread's place in a ring of stages, and the parity of the phase that it waits for there.
+template <int Stages>
+struct PipelineState {
+  int stage = 0, parity = 0;
+
+  OBLONG_DEVICE void advance() {
+    if (++stage < Stages) return;
+    stage = 0;
+    parity ^= 1;
+  }
+};
+
+/// Lets warpgroups 0 and 1 take turns, with two hardware barriers from `first_barrier` on.
+class Turns {
+ public:
+  OBLONG_DEVICE Turns(int first_barrier, int warpgroup)
+      : mine_(first_barrier + warpgroup), others_(first_barrier + 1 - warpgroup) {}
+
+  /// Both call this once. Warpgroup 0 then has the turn.
+  OBLONG_DEVICE void start() const {
+    if (mine_ > others_) pass();
+  }
+  OBLONG_DEVICE void take() const { Warps<2 * warpgroup_size>{mine_, 0}.barrier(); }
+  OBLONG_DEVICE void pass() const {
+    asm volatile("bar.arrive %0, %1;" ::"r"(others_), "n"(2 * warpgroup_size) : "memory");
+  }
+
+ private:
+  int mine_, others_;
 };
 
 /// Moves registers between a team's warpgroups. Each must call from its own branch of one if.

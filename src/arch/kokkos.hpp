@@ -10,6 +10,9 @@
 
 namespace oblong::detail {
 
+/// In one process, for state that is kept by device.
+inline constexpr int most_gpus = 256;
+
 /// Whether a launch can return before its work is done.
 template <class Space>
 inline constexpr bool launches_return_early = !is_host<Space>;
@@ -76,15 +79,34 @@ void launch_on_host(const char* label, const Policy& policy, const Kernel& kerne
   Kokkos::parallel_for(label, policy, kernel);
 }
 
+/// `functor` is the kernel, or wraps it.
+template <class Kernel, class Space, class Functor>
+void launch_gpu_teams(const char* label, const Space& space, int teams, const Functor& functor) {
+  static_assert(sizeof(typename Kernel::SharedStorage) <= Kernel::resources.scratch_bytes &&
+                Kernel::threads == Kernel::resources.threads);
+  using Bounds = BoundsFor<Space, Kernel::threads, Kernel::resources.teams>;
+  Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
+  policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<typename Kernel::SharedStorage>));
+  // Without the hint, a kernel of 512 bytes with its policy launches through constant memory,
+  // which makes streams wait for each other.
+  if constexpr (sizeof(Kernel) <= 256) {
+    Kokkos::parallel_for(label, policy, functor);
+  } else {
+    namespace Hints = Kokkos::Experimental;
+    Kokkos::parallel_for(label, Hints::require(policy, Hints::WorkItemProperty::HintLightWeight),
+                         functor);
+  }
+}
+
 /// Queues `teams` teams of a kernel that names its `threads`, its `SharedStorage` and its
 /// `resources`. The planner goes by the same resources, so they must cover the other two.
 template <class Space, class Kernel>
 void launch_teams(const char* label, const Space& space, int teams, const Kernel& kernel) {
   constexpr int bytes = scratch_bytes<typename Kernel::SharedStorage>;
-  static_assert(sizeof(typename Kernel::SharedStorage) <= Kernel::resources.scratch_bytes &&
-                Kernel::threads == (is_host<Space> ? 1 : Kernel::resources.threads));
   static_assert(bytes <= (is_host<Space> ? 32768 : 40900), "too much for a stack, or for Kokkos");
   if constexpr (is_host<Space>) {
+    static_assert(sizeof(typename Kernel::SharedStorage) <= Kernel::resources.scratch_bytes &&
+                  Kernel::threads == 1);
     const auto run_team = [kernel](int team) {
       char scratch[bytes];
       kernel(HostTeam{team, scratch});
@@ -98,18 +120,7 @@ void launch_teams(const char* label, const Space& space, int teams, const Kernel
         label, Policy(space, teams, 1),
         [run_team](const typename Policy::member_type& team) { run_team(team.league_rank()); });
   } else {
-    using Bounds = BoundsFor<Space, Kernel::threads, Kernel::resources.teams>;
-    Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Kernel::threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
-    // Without the hint, a kernel of 512 bytes with its policy launches through constant memory,
-    // which makes streams wait for each other.
-    if constexpr (sizeof(Kernel) <= 256) {
-      Kokkos::parallel_for(label, policy, kernel);
-    } else {
-      namespace Hints = Kokkos::Experimental;
-      Kokkos::parallel_for(label, Hints::require(policy, Hints::WorkItemProperty::HintLightWeight),
-                           kernel);
-    }
+    launch_gpu_teams<Kernel>(label, space, teams, kernel);
   }
 }
 

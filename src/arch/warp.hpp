@@ -31,6 +31,16 @@ OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31;
 
 OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
 
+/// Over lanes 4i to 4i + 3.
+OBLONG_DEVICE float max_of_four_lanes(float value) {
+  value = fmaxf(value, __shfl_xor_sync(whole_warp, value, 1));
+  return fmaxf(value, __shfl_xor_sync(whole_warp, value, 2));
+}
+OBLONG_DEVICE float sum_of_four_lanes(float value) {
+  value += __shfl_xor_sync(whole_warp, value, 1);
+  return value + __shfl_xor_sync(whole_warp, value, 2);
+}
+
 OBLONG_DEVICE std::uint32_t shared_address(const void* pointer) {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }
@@ -43,6 +53,13 @@ OBLONG_DEVICE T read_shared(std::uint32_t address) {
 template <class T>
 OBLONG_DEVICE void write_shared(std::uint32_t address, const T& value) {
   *static_cast<T*>(__cvta_shared_to_generic(address)) = value;
+}
+
+/// ptxas may reorder plain stores in a way that keeps more values in registers.
+OBLONG_DEVICE void write_shared_in_order(uint4& to, const uint4& value) {
+  asm volatile("st.volatile.shared.v4.b32 [%0], {%1,%2,%3,%4};" ::"r"(shared_address(&to)),
+               "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w)
+               : "memory");
 }
 
 /// The team's shared memory, at an address that the compiler knows to be uniform.
@@ -87,6 +104,13 @@ template <class Real>
 OBLONG_DEVICE const Real* opaque(const Real* pointer) {
   asm("" : "+l"(pointer));
   return pointer;
+}
+
+/// Makes the compiler derive again at this point whatever follows from the value, instead of
+/// keeping all of that in registers.
+OBLONG_DEVICE int afresh(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
 }
 
 /// Some whole warps of a team, with a hardware barrier of their own. Barrier 0 is the team's.

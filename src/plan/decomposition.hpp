@@ -53,7 +53,13 @@ struct Blocking {
   int swizzle = 1;
   /// The columns that neighbouring work tiles have in common; see OutputTile.
   int halo = 0;
+  /// A work tile takes rows that lie this many apart. They start equally far into a sector, so its
+  /// columns can start where their sectors do.
+  int row_classes = 1;
 };
+
+/// Floats in the 64 bytes that four lanes store.
+inline constexpr int aligned_row_classes = 16;
 
 /// A halo of one sector of floats.
 inline constexpr int halo_columns = sector_bytes / sizeof(float);
@@ -65,8 +71,10 @@ inline constexpr int square_swizzle = 12;
 /// The work tiles that cover one slice of C.
 struct TileGrid {
   constexpr TileGrid(const Shape& shape, const Blocking& block)
-      : down(ceil_div(shape.m, block.m)),
-        across(shape.n <= block.n ? 1 : ceil_div(shape.n - block.halo, block.n - block.halo)),
+      : down(ceil_div(shape.m, Index{block.m} * block.row_classes) * block.row_classes),
+        across(shape.n + block.row_classes - 1 <= block.n
+                   ? 1
+                   : ceil_div(shape.n + block.row_classes - 1 - block.halo, block.n - block.halo)),
         count(down * across * shape.batch) {}
 
   Index down = 0, across = 0, count = 0;
@@ -87,6 +95,9 @@ struct Decomposition {
   bool adds_batch = false;
   /// Of memory that each host thread needs beside its stack.
   Index thread_scratch_bytes = 0;
+  /// Of workspace that the kernel uses itself. The slices' partial sums follow, so it is a multiple
+  /// of 16.
+  Index kernel_workspace_bytes = 0;
 
   // The planner sets the rest.
 
@@ -109,6 +120,10 @@ inline Index slice_bytes(const Request& request) {
   const auto& [m, n, k, batch] = request.shape;
   return batch * (request.alternate ? n * partials_pitch(m) : m * partials_pitch(n)) *
          bytes_of(request.scalar);
+}
+
+inline Index partials_bytes(const Decomposition& plan, const Request& request) {
+  return plan.slices > 1 ? plan.slices * slice_bytes(request) : 0;
 }
 
 /// Cuts k into slices of `slice_k`, of which up to `most_slices` run in each pass.

@@ -49,7 +49,7 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
         << (e.transposed ? " of the transposed product, " : ", ")
         << counted(e.teams, "team", "teams") << '\n';
   }
-  if (e.slices > 1 || e.passes > 1) {
+  if (e.passes > 1 || e.workspace_bytes > 0) {
     out << "  k in:  " << counted(e.slices, "slice", "slices") << ", "
         << counted(e.passes, "pass", "passes") << ", " << e.workspace_bytes
         << " bytes of workspace\n";

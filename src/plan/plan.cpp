@@ -82,7 +82,7 @@ class Planner {
       plan.partials_down = starts_transposed(planner_.request_);
       plan.transposed = plan.partials_down != taken_.alternate;
       plan.upper_only = taken_.upper_only;
-      plan.workspace_bytes = plan.slices > 1 ? plan.slices * slice_bytes(taken_) : 0;
+      plan.workspace_bytes = plan.kernel_workspace_bytes + partials_bytes(plan, taken_);
       plan.nanoseconds =
           Spec::nanoseconds(plan, params, taken_, device, planner_.profile_.template costs<Spec>());
       passed_any_ = planner_.search_.has_plan = true;

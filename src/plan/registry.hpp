@@ -17,6 +17,7 @@ using Families = std::tuple<  //
     BatchedFamily,            //
     FmaFamily,                //
     SplitFloatFamily,         //
+    ScaledFp16Family,         //
     DmmaFamily>;
 
 static_assert(std::tuple_size_v<Families> == built_families,

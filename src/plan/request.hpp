@@ -32,6 +32,8 @@ struct Request {
   Index segments = 1;
   /// Whether C mirrors, and the sums below its diagonal need not be right.
   bool upper_only = false;
+  /// As in Options.
+  bool exact_inputs = false;
   Index most_workspace = most_workspace_bytes;
   /// The planner shows each kernel a product twice: first the way round that most kernels store
   /// best, and then transposed, with this set.

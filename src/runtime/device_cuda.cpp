@@ -3,6 +3,7 @@
 #ifdef KOKKOS_ENABLE_CUDA
 
 #include "arch/built.hpp"
+#include "arch/deep_scratch.hpp"
 #include "arch/devices.hpp"
 #include "plan/gpu_rates.hpp"
 
@@ -30,10 +31,10 @@ Device device_of(const Kokkos::Cuda& space) {
                        float_over_double(space.cuda_device())};
   Device device{gpu.name, capabilities_of(model, built_for<Kokkos::Cuda>()),
                 gpu.multiProcessorCount};
-  device.limits = {gpu.maxThreadsPerBlock, static_cast<int>(gpu.sharedMemPerBlock),
-                   gpu.maxThreadsPerMultiProcessor,
-                   static_cast<int>(gpu.sharedMemPerMultiprocessor),
-                   gpu.maxBlocksPerMultiProcessor};
+  device.limits = {
+      gpu.maxThreadsPerBlock,          static_cast<int>(gpu.sharedMemPerBlock),
+      gpu.maxThreadsPerMultiProcessor, static_cast<int>(gpu.sharedMemPerMultiprocessor),
+      gpu.maxBlocksPerMultiProcessor,  deep_scratch_limit(space)};
   return device;
 }
 

@@ -30,7 +30,7 @@ void launch_each_kernel(const Space& space) {
   std::size_t bytes = std::size_t{1} << 20;
   for (const Example& example : examples) {
     bytes = std::max(bytes, static_cast<std::size_t>(scratch_start(example)) +
-                                host_scratch_bytes(space, example.plan));
+                                host_scratch_bytes(space, example.plan.thread_scratch_bytes));
   }
   const PooledBuffer buffer(space, Use::prepare, bytes);
   if (buffer.data() == nullptr)

@@ -17,7 +17,7 @@ template <class Space, class Scalar>
 void launch_main_kernel(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
                         const LaunchMemory& memory) {
   const Pass<Space, Scalar> pass{space, plan.transposed ? transposed(problem) : problem, plan,
-                                 memory.host_scratch};
+                                 memory.host_scratch, memory.workspace};
   with_kernel(plan, [&](auto spec, [[maybe_unused]] const auto& params) {
     using Spec = decltype(spec);
     if constexpr (is_built<Spec, Space, Scalar>) {
@@ -32,7 +32,8 @@ template <class Space, class Scalar>
 void launch_pass(const Space& space, const Problem<Scalar>& problem, const Plan& plan,
                  const LaunchMemory& memory) {
   if (plan.slices == 1) return launch_main_kernel(space, problem, plan, memory);
-  const Problem<Scalar> slices = into_workspace(problem, plan, memory.workspace);
+  const Problem<Scalar> slices = into_workspace(
+      problem, plan, static_cast<char*>(memory.workspace) + plan.kernel_workspace_bytes);
   launch_main_kernel(space, slices, plan, memory);
   launch_reduction(space, reduction_of(problem, slices.c, plan), plan.variant);
 }
@@ -66,6 +67,10 @@ void launch_each_reduction(const Space& space, Scalar* zero) {
     const AddSlices<Scalar> job{
         {1, 1, 0, 1}, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}, {1, 0}, slices, false, false};
     launch_reduction(space, job, variants::large_k);
+    if constexpr (!is_host<Space>) {
+      if (slices < many_slices)
+        launch_range("oblong::large_k::add_slices", space, 1, AddSlicesByVectors<Scalar>{job});
+    }
   }
 }
 

@@ -12,17 +12,18 @@ namespace {
 // Planning takes about as long as a launch, and solvers repeat their shapes: GMRES has two for each
 // vector of its basis.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 17>;
+  using Key = std::array<Index, 18>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
   };
   thread_local std::array<Entry, 251> entries{};
   Index flags = 0;
-  for (const bool flag : {request.tensor_cores, request.a_along_k, request.b_along_k,
-                          request.c_aligned, request.c_down, request.one_input, request.in_place,
-                          request.a_along_batch, request.b_along_batch, request.c_along_batch,
-                          request.a_shared, request.b_shared, request.upper_only}) {
+  for (const bool flag :
+       {request.tensor_cores, request.a_along_k, request.b_along_k, request.c_aligned,
+        request.c_down, request.one_input, request.in_place, request.a_along_batch,
+        request.b_along_batch, request.c_along_batch, request.a_shared, request.b_shared,
+        request.upper_only, request.exact_inputs}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const Shape& shape = request.shape;
@@ -43,7 +44,8 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 limits.team_scratch_bytes,
                 limits.threads,
                 limits.scratch_bytes,
-                limits.teams};
+                limits.teams,
+                limits.deep_scratch_bytes};
   std::size_t hash = 0;
   for (const Index part : key) hash = hash * 1000003 + static_cast<std::size_t>(part);
   Entry& entry = entries[hash % entries.size()];
@@ -54,15 +56,16 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
 }  // namespace
 
 Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_only) const {
-  Request request = call_.generic ? make_generic_request(product)
-                                  : make_request(product, call_.scalar, tensor_cores_);
+  Request request = call_->generic ? make_generic_request(product)
+                                   : make_request(product, call_->scalar, tensor_cores_);
   request.upper_only = upper_only;
+  request.exact_inputs = exact_inputs_;
   request.most_workspace = most_workspace;
-  if (call_.generic)
-    return make_generic_plan(request, static_cast<Index>(call_.sum_bytes), device_);
+  if (call_->generic)
+    return make_generic_plan(request, static_cast<Index>(call_->sum_bytes), device_);
   const std::optional<Plan>& plan = remembered_plan(request, device_);
   if (!plan) {
-    refuse(call_,
+    refuse(*call_,
            "the product has more tiles than one launch can number, or needs a kernel "
            "that this device is too small for");
   }
@@ -70,8 +73,8 @@ Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_onl
 }
 
 std::optional<Plan> Planning::plan_in_place(const Lowered& product) const {
-  if (call_.generic) return {};
-  Request request = make_request(product, call_.scalar, tensor_cores_);
+  if (call_->generic) return {};
+  Request request = make_request(product, call_->scalar, tensor_cores_);
   request.in_place = true;
   return remembered_plan(request, device_);
 }

@@ -34,10 +34,9 @@ void launch_all_kernels(const Kokkos::Cuda& space, const Call& call) {
 }  // namespace
 
 void prepare(const Kokkos::Cuda& space, const Call& call) {
-  constexpr int most_devices = 256;
-  static std::atomic<bool> prepared[most_devices];
+  static std::atomic<bool> prepared[most_gpus];
   static std::mutex mutex;
-  std::atomic<bool>& done = prepared[space.cuda_device() % most_devices];
+  std::atomic<bool>& done = prepared[space.cuda_device() % most_gpus];
   if (done) return;
   // Not std::call_once, which on some systems hangs after an exception.
   const std::lock_guard lock(mutex);

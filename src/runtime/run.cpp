@@ -1,5 +1,4 @@
 // The compiled side of every call: check, plan, find workspace, launch.
-#include <algorithm>
 #include <new>
 #include <oblong/detail/dispatch.hpp>
 #include <oblong/detail/variable.hpp>
@@ -12,7 +11,7 @@
 #include "problem/checks.hpp"
 #include "problem/lower.hpp"
 #include "problem/refuse.hpp"
-#include "problem/steps.hpp"
+#include "runtime/call_plan.hpp"
 #include "runtime/device.hpp"
 #include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
@@ -29,8 +28,9 @@ namespace {
 template <class Space>
 class CallMemory {
  public:
-  CallMemory(const Space& space, const Call& call, const Options& options, Index workspace_bytes,
-             std::size_t scratch_bytes) {
+  CallMemory(const Space& space, const Call& call, const Options& options, const CallPlan& plans) {
+    const Index workspace_bytes = plans.workspace_bytes();
+    const std::size_t scratch_bytes = host_scratch_bytes(space, plans.thread_scratch_bytes());
     const auto take = [&](std::optional<Workspace<Space>>& pooled, std::size_t bytes, Use use) {
       if (pooled.emplace(space, bytes, use).data() == nullptr) refuse(call, pooled->shortage());
       return pooled->data();
@@ -55,32 +55,6 @@ class CallMemory {
   LaunchMemory memory_;
 };
 
-struct PlannedStep : Step {
-  Plan plan;
-};
-
-PlannedStep planned(const Planning& planning, const Step& step) {
-  PlannedStep result{
-      step, planning.plan(step.product, most_workspace_bytes - most_staged_bytes, step.upper_only)};
-  // The kernel that adds slices can mirror them too, which saves a launch.
-  if (result.plan.upper_only && result.plan.slices > 1 && step.target == Target::staged &&
-      step.writeback_count == 1) {
-    result.product.c = step.writebacks[0].c;
-    result.target = Target::output;
-    result.writeback_count = 0;
-  }
-  return result;
-}
-
-// The fastest plan, or else the best that the caller's workspace holds. Plans change between
-// releases and profiles, and a workspace that was once enough must stay so.
-Plan plan_within(const Options& options, const Planning& planning, const Lowered& product) {
-  const Plan fastest = planning.plan(product, most_workspace_bytes);
-  const bool fits = options.workspace == nullptr ||
-                    static_cast<std::size_t>(fastest.workspace_bytes) <= options.workspace_bytes;
-  return fits ? fastest : planning.plan(product, static_cast<Index>(options.workspace_bytes));
-}
-
 // Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
 // and its memory.
 template <class Space, class Multiply, class WriteBack>
@@ -88,49 +62,28 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
          const Options& options, const Multiply& multiply, const WriteBack& write_back) try {
   require_kokkos(call.name);
   const Nest nest = lower(call, reads_inputs);
-  const Lowered& whole = nest.product;
   const DriverScope<Space> scope(&space);
-  check_reach(space, call, whole.shape);
-  const Planning planning(call, options, device_of(space));
-  const auto log = [&](Variant variant) {
-    log_call(call, nest, reads_output, variant.name(), Space::name());
-  };
-  const auto run_whole = [&](const Plan& plan) {
-    prepare(space, call);
-    const CallMemory<Space> memory(space, call, options, plan.workspace_bytes,
-                                   host_scratch_bytes(space, plan));
-    log(plan.variant);
-    multiply(whole, Target::output, plan, memory.from(0));
-  };
-  const bool staged = is_staged(call.operation) && whole.shape.k > 0;
-  if (is_empty(whole.shape) || (!staged && nest.loops.size() == 0))
-    return run_whole(plan_within(options, planning, whole));
-  if (call.operation == Operation::in_place) {
-    if (const auto plan = planning.plan_in_place(whole)) return run_whole(*plan);
+  check_reach(space, call, nest.product.shape);
+  CallPlan plans = CallPlan::best(call, nest, options, device_of(space));
+  prepare(space, call);
+  // A call that can do without workspace adds no allocation to a graph, and needs no memory pool.
+  if (plans.has_kernel_workspace() && !has_own_workspace(options) && is_captured(space))
+    plans = plans.without_workspace().value_or(plans);
+  std::optional<CallMemory<Space>> memory;
+  try {
+    memory.emplace(space, call, options, plans);
+  } catch (const Refusal&) {
+    const std::optional<CallPlan> lean = plans.without_workspace();
+    if (!lean) throw;
+    memory.emplace(space, call, options, plans = *lean);
   }
 
-  Index staged_bytes = 0;
-  Index slices_bytes = 0;
-  std::size_t scratch_bytes = 0;
-  Variant first = variants::none;
-  for_each_step(call, nest, [&](const Step& unplanned) {
-    const PlannedStep step = planned(planning, unplanned);
-    const Index sums =
-        step.writeback_count > 0 ? step.writebacks[0].rows * step.writebacks[0].cols : 0;
-    staged_bytes = std::max(staged_bytes, round_up(sums * static_cast<Index>(call.sum_bytes), 128));
-    slices_bytes = std::max(slices_bytes, step.plan.workspace_bytes);
-    scratch_bytes = std::max(scratch_bytes, host_scratch_bytes(space, step.plan));
-    if (first == variants::none) first = step.plan.variant;
-  });
-  prepare(space, call);
-  const CallMemory<Space> memory(space, call, options, staged_bytes + slices_bytes, scratch_bytes);
-  log(first);
-  for_each_step(call, nest, [&](const Step& unplanned) {
-    PlannedStep step = planned(planning, unplanned);
-    if (step.target != Target::output) step.product.c.data = memory.from(0).workspace;
-    multiply(step.product, step.target, step.plan, memory.from(staged_bytes));
+  log_call(call, nest, reads_output, plans.variant().name(), Space::name());
+  plans.for_each([&](PlannedStep step) {
+    if (step.target != Target::output) step.product.c.data = memory->from(0).workspace;
+    multiply(step.product, step.target, step.plan, memory->from(plans.staged_bytes()));
     for (int i = 0; i < step.writeback_count; ++i) {
-      step.writebacks[i].sums.data = memory.from(0).workspace;
+      step.writebacks[i].sums.data = memory->from(0).workspace;
       write_back(step.writebacks[i]);
     }
   });

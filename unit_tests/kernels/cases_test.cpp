@@ -80,8 +80,12 @@ TEST_P(GridLimits, BatchesAround65536) {
   const Index k = depths().front();
   for (const Index batch : {65535, 65536, 65537}) {
     const auto number = [](Index i, Index) { return static_cast<double>(i % 1000); };
-    const Matrix c = multiply(1, Matrix(batch, k).fill(number), all(batch * k, 1, 1), 0,
-                              all(batch, 1, NAN), batch);
+    // The FP16 kernels' guard keeps a kilobyte for each matrix, so they need more workspace.
+    const std::vector<detail::Plan> choices = plans({1, 1, k, batch}, Index{1} << 28);
+    ASSERT_FALSE(choices.empty());
+    const Matrix c =
+        multiply_by(choices[next_plan++ % choices.size()], 1, Matrix(batch, k).fill(number),
+                    all(batch * k, 1, 1), 0, all(batch, 1, NAN), batch);
     EXPECT_TRUE(same(c, Matrix(batch, 1).fill([&](Index i, Index j) {
       return number(i, j) * static_cast<double>(k);
     })));

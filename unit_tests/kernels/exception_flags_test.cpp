@@ -15,7 +15,7 @@ constexpr Value infinite(INFINITY, 0.5);
 class ExceptionFlags : public EachRoute {
  protected:
   // With the infinity in A, B, C, alpha and beta in turn, at the edges of every tile.
-  static void expect_quiet(const detail::Plan& plan, Index m, Index n, Index k, Storage storage) {
+  void expect_quiet(const detail::Plan& plan, Index m, Index n, Index k, Storage storage) {
     for (int place = 0; place < 5; ++place) {
       Matrix a(m, k, storage, one);
       Matrix b(k, n, storage, one);

@@ -5,10 +5,10 @@
 #include <tuple>
 
 #include "kernels/common/fma_lanes.hpp"
+#include "kernels/common/fragment_slots.hpp"
 #include "kernels/common/tile_scheduler.hpp"
 #include "kernels/dmma/index_maps.hpp"
 #include "kernels/fma/sizes.hpp"
-#include "kernels/split_float/index_maps.hpp"
 
 namespace oblong::detail {
 namespace {

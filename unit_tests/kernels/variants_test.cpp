@@ -155,5 +155,37 @@ TEST_P(Variants, EachMatrixOfABatch) {
 
 INSTANTIATE_TEST_SUITE_P(, Variants, testing::ValuesIn(all_routes()), route_name);
 
+using RowClasses = Variants;
+
+// Only a large C gets such plans, but they serve any. The infinity has its tile recomputed.
+TEST_P(RowClasses, CoverEveryElementOnceAtAnyAlignment) {
+  int tried = 0;
+  for (const Index k : typical_depths()) {
+    for (const detail::Plan& plan : plans({20000, 20000, k, 1})) {
+      if (plan.block.row_classes == 1 || plan.tile.k >= k + 24) continue;
+      ++tried;
+      const Index beyond = Index{plan.block.m} * plan.block.row_classes + 21;
+      for (const auto& [m, n] :
+           {std::pair<Index, Index>(5, 1), {1100, plan.tile.n + 120}, {beyond, 7}}) {
+        Matrix a = integers(m, k, Storage::rows, 1);
+        const Matrix b = integers(k, n, Storage::rows, 2);
+        const Matrix c =
+            integers(m, n, next_plan++ % 4 == 3 ? Storage::scattered : Storage::offset_rows, 3);
+        a(m - 2, 0) = INFINITY;
+        EXPECT_TRUE(same(multiply_by(plan, 2, a, b, -3, c), plain_product(2, a, b, -3, c)))
+            << m << " x " << n << " x " << k;
+      }
+    }
+  }
+  EXPECT_GT(tried, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, RowClasses, testing::ValuesIn(all_routes([](const Route& route) {
+                           return splits_into_bf16(route) && route.short_k &&
+                                  route.scalar == ScalarKind::float32;
+                         })),
+                         route_name);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(RowClasses);
+
 }  // namespace
 }  // namespace oblong::test

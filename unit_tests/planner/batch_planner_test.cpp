@@ -40,7 +40,7 @@ TEST(BatchPlanner, ATeamTakesWholeSectorsOfAnInterleavedBatch) {
 
 TEST(BatchPlanner, LargeMatricesTakeTheTensorCores) {
   const Request large = batch_of({512, 2048, 1024, 128}, false, ScalarKind::float32);
-  EXPECT_EQ(make_plan(large, h100).value().kernel, WgmmaBlockedSpec::name);
+  EXPECT_EQ(make_plan(large, h100).value().kernel, PackedFp16Spec::name);
 }
 
 void expect_fits(const Plan& plan, const Request& request, bool on_host) {

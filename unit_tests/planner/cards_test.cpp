@@ -126,6 +126,7 @@ TEST(Cards, AKernelThatDoesNotFitIsNeitherPlannedNorPrepared) {
     Device small = device_of(card_of("H100"));
     const std::size_t all = kernels_of(small, ScalarKind::float32).size();
     small.limits = limits;
+    small.limits.deep_scratch_bytes = 0;
     EXPECT_LT(kernels_of(small, ScalarKind::float32).size(), all);
     std::mt19937_64 random(4);
     for (int trial = 0; trial < 300; ++trial) {

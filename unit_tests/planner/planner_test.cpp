@@ -10,6 +10,11 @@ namespace oblong::detail {
 namespace {
 
 constexpr Device h100{"H100", capability::hopper, 132};
+constexpr Device shallow_h100 = [] {
+  Device device = h100;
+  device.limits.deep_scratch_bytes = 0;
+  return device;
+}();
 constexpr Device a100{"A100", capability::ampere, 108};
 constexpr Device v100{"V100", capability::gpu, 80};
 constexpr Device b300{"B300", test::without_fp64(capability::ampere), 148};
@@ -57,10 +62,15 @@ TEST(Planner, AShortKIsNotSplit) {
 }
 
 TEST(Planner, ThePanelNarrowsAsKGrows) {
-  EXPECT_EQ(plan(h100, 9000, 9000, 32).tile.n, 128);
-  EXPECT_EQ(plan(h100, 9000, 9000, 49).tile.n, 96);
-  EXPECT_EQ(plan(h100, 9000, 9000, 65).tile.n, 64);
-  EXPECT_EQ(plan(h100, 9000, 9000, 97).variant, variants::blocked);
+  EXPECT_EQ(plan(shallow_h100, 9000, 9000, 32).tile.n, 128);
+  EXPECT_EQ(plan(shallow_h100, 9000, 9000, 49).tile.n, 96);
+  EXPECT_EQ(plan(shallow_h100, 9000, 9000, 65).tile.n, 64);
+  EXPECT_EQ(plan(shallow_h100, 9000, 9000, 97).variant, variants::blocked);
+}
+
+TEST(Planner, DeepScratchWidensThePanel) {
+  for (const Index k : {49, 64, 65, 96})
+    EXPECT_EQ(plan(h100, 16384, 16384, k).kernel, DeepSmallKSpec::name) << k;
 }
 
 TEST(Planner, TensorCoresCanBeDeclined) {
@@ -82,9 +92,8 @@ TEST(Planner, RefusesWhatNoKernelTakes) {
 }
 
 TEST(Planner, EachScalarGetsItsTensorCores) {
-  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float32).kernel, "split_float/wgmma_blocked");
-  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex32).kernel,
-            "split_float/wgmma_blocked");
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float32).kernel, "scaled_fp16/packed");
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex32).kernel, "scaled_fp16/packed");
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float64).kernel, "dmma/blocked");
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex64).kernel, "dmma/blocked");
   EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float32).kernel, "split_float/hmma_blocked");
@@ -113,11 +122,17 @@ TEST(Planner, FewTilesGetSmallerOnesOrASplit) {
   }
 }
 
-TEST(Planner, PanelsHaveHalosOnlyWhereRowsAreNotAligned) {
+TEST(Planner, RowsThatAreNotAlignedAreTakenByClassOrWithHalos) {
   Request odd = request(30001, 30001, 32);
-  EXPECT_EQ(make_plan(odd, h100)->block.halo, 0);
+  const auto way = [&] {
+    const Blocking block = make_plan(odd, h100)->block;
+    return std::pair(block.row_classes, block.halo);
+  };
+  EXPECT_EQ(way(), std::pair(1, 0));
   odd.c_aligned = false;
-  EXPECT_EQ(make_plan(odd, h100)->block.halo, halo_columns);
+  EXPECT_EQ(way(), std::pair(aligned_row_classes, 0));
+  odd.shape.m = 1500;
+  EXPECT_EQ(way(), std::pair(1, halo_columns));
 }
 
 TEST(Planner, ComplexNumbersThatAreNotAlignedWholeAvoidTheTensorCores) {
@@ -270,8 +285,12 @@ void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKin
     EXPECT_GE(plan.workspace_bytes, plan.slices * m * n * bytes_of(scalar));
     EXPECT_EQ(plan.slice_k % plan.tile.k, 0) << "slices must keep the operands' alignment";
   }
+  if (const auto* packed = params_of<PackedFp16Spec>(plan))
+    n = std::min(n, Index{packed->panel.across} * plan.tile.n);
   const Index tiles =
-      TileGrid({m, n, k, 1}, {plan.tile.m, plan.tile.n, 1, plan.block.halo}).count * plan.slices;
+      TileGrid({m, n, k, 1}, {plan.tile.m, plan.tile.n, 1, plan.block.halo, plan.block.row_classes})
+          .count *
+      plan.slices;
   EXPECT_LE(plan.teams, tiles);
   EXPECT_LE(ceil_div(tiles, plan.teams), most_tiles_per_team);
 }
@@ -293,6 +312,9 @@ TEST(Planner, ItsShortCutsLoseNoBetterPlan) {
       if (other.variant == GemvSpec::variant ? width != other.tile.n : GemvSpec::preempts(any))
         continue;
       if (other.needs.has(dmma_needs) && other.tile.n > 32 && other.tile.n >= 2 * width) continue;
+      // Nor is a slice of fewer than 128 terms summed in FP16.
+      if (other.kernel_workspace_bytes > 0 && (any.shape.k < fp16_least_k * Index{other.slices}))
+        continue;
       EXPECT_LE(chosen, other.nanoseconds) << trial;
     }
   }

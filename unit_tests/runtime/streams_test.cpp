@@ -137,6 +137,24 @@ TEST_F(Streams, WithTheCallersWorkspaceAGraphHasOnlyKernels) {
   workload.expect_runs(1);
 }
 
+TEST_F(Streams, ALargeFloatProductAddsNoAllocationToAGraph) {
+  const Kokkos::View<float**> a("a", 4096, 512), c("c", 4096, 4096);
+  const Kokkos::View<char*> memory("workspace", max_workspace_bytes);
+  Options own;
+  own.workspace = memory.data();
+  own.workspace_bytes = memory.size();
+  Kokkos::deep_copy(a, 2);
+  for (const Options& options : {Options(), own}) {
+    Kokkos::deep_copy(c, 0);
+    const Graph graph(space, [&] { gemm(space, "N", "T", 1, a, a, 0, c, options); });
+    EXPECT_TRUE(graph.has_only_kernels());
+    graph.replay();
+    float corner = 0;
+    Kokkos::deep_copy(corner, Kokkos::subview(c, 4095, 4095));
+    EXPECT_EQ(corner, 2048);
+  }
+}
+
 TEST_F(Streams, ACallLeavesAnotherThreadsCaptureValid) {
   const Device captured = new_instance();
   const Workload<Device> recorded(2);

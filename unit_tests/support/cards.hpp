@@ -19,7 +19,7 @@ struct Card {
   /// Without asking for more, a CUDA team has 48 KiB. On other cards, Kokkos keeps under 9 KiB.
   [[nodiscard]] constexpr detail::Limits limits() const {
     const int team_kib = capability > 0 ? 48 : scratch_kib - 9;
-    return {1024, team_kib * 1024, threads, scratch_kib * 1024, teams};
+    return {1024, team_kib * 1024, threads, scratch_kib * 1024, teams, (scratch_kib - 1) * 1024};
   }
 };
 

@@ -18,10 +18,12 @@ namespace variants = detail::variants;
 
 // Of any variant.
 std::vector<Plan> candidates(const Route& route, const detail::Shape& shape,
-                             const detail::Device& device) {
+                             const detail::Device& device,
+                             Index most_workspace = detail::most_workspace_bytes) {
   const bool alone = device.multiprocessors == 1;
   detail::Request request{shape, route.scalar, route.needs.has_any(capability::tensor_cores)};
   request.c_aligned = !alone;
+  request.most_workspace = most_workspace;
   if (route.needs_batch) {
     // Such plans serve any batch and any strides, but are listed only where they could win.
     request.shape.batch = 1000;
@@ -61,6 +63,7 @@ void add_routes(std::vector<Route>& routes, Route route) {
   for (const Index k : {13, 5000}) {
     for (const Plan& plan : offered(k)) {
       route.variant = plan.variant;
+      route.deep = plan.resources.deep;
       if (found.insert(plan.variant.name()).second) routes.push_back(route);
     }
   }
@@ -90,8 +93,8 @@ detail::Device device_for(const Route& route) {
 }
 
 template <class Scalar, class Space>
-void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix& c,
-         Index batch) {
+int run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix& c,
+        Index batch) {
   using Cells = Copy<Scalar, Space>;
   const Cells A(a, Cells::input);
   const Cells B(b, Cells::input);
@@ -113,10 +116,11 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
   lowered.a.conjugate = a.conjugate;
   lowered.b.conjugate = b.conjugate;
 
-  launch_plan(Space(),
-              detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
-              plan);
+  const int refused = launch_plan(
+      Space(), detail::make_problem(lowered, from_value<Scalar>(alpha), from_value<Scalar>(beta)),
+      plan);
   C.copy_back(c);
+  return refused;
 }
 
 }  // namespace
@@ -124,11 +128,13 @@ void run(const Plan& plan, Value alpha, const Matrix& a, const Matrix& b, Value 
 void EachRoute::SetUp() {
   if (!device_for(GetParam()).capabilities.has(GetParam().needs))
     GTEST_SKIP() << "this GPU, or this build, has no path on these tensor cores";
+  if (GetParam().deep && device_for(GetParam()).limits.deep_scratch_bytes == 0)
+    GTEST_SKIP() << "this Kokkos gives no deep scratch";
   if (GetParam().simd > detail::widest_simd())
     GTEST_SKIP() << "this processor, or this build, has no such vectors";
 }
 
-std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
+std::vector<Plan> EachRoute::plans(const detail::Shape& shape, Index most_workspace) {
   const Route& route = GetParam();
   const bool vectors = route.simd != detail::Simd::none;
   std::vector<Plan> plans;
@@ -137,7 +143,7 @@ std::vector<Plan> EachRoute::plans(const detail::Shape& shape) {
     if (vectors) device.threads = second ? 37 : 1;
     if (!vectors && second) device.multiprocessors = 1;
     const std::size_t earlier = plans.size();
-    for (const Plan& plan : candidates(route, shape, device)) {
+    for (const Plan& plan : candidates(route, shape, device, most_workspace)) {
       if (!vectors && plan.variant != route.variant) continue;
       if (!vectors && plans.size() > earlier && replaces(plan, plans.back())) plans.pop_back();
       plans.push_back(plan);
@@ -177,8 +183,8 @@ Matrix EachRoute::multiply_by(const Plan& plan, Value alpha, const Matrix& a, co
   with_scalar(scalar(), [&](auto zero) {
     using Scalar = decltype(zero);
     if constexpr (detail::is_compiled(detail::kind_of<Scalar>)) {
-      (GetParam().on_host ? run<Scalar, Host> : run<Scalar, Device>)(plan, alpha, a, b, beta, c,
-                                                                     batch);
+      refused_tiles = (GetParam().on_host ? run<Scalar, Host>
+                                          : run<Scalar, Device>)(plan, alpha, a, b, beta, c, batch);
     }
   });
   return c;

@@ -24,6 +24,7 @@ struct Route {
   detail::Variant variant = detail::variants::none;
   /// Whether the kernel is listed only for batches, and whether only up to some depth.
   bool needs_batch = false, short_k = false;
+  bool deep = false;
 };
 
 /// Runs each test once for every route that this build has.
@@ -38,7 +39,8 @@ class EachRoute : public testing::TestWithParam<Route> {
   static ScalarKind scalar() { return GetParam().scalar; }
   static bool is_complex() { return is_complex_kind(scalar()); }
 
-  static std::vector<detail::Plan> plans(const detail::Shape& shape);
+  static std::vector<detail::Plan> plans(const detail::Shape& shape,
+                                         Index most_workspace = detail::most_workspace_bytes);
   static bool takes(Index k) { return !plans({1, 1, k, 1}).empty(); }
   /// Values of k that the variant takes, around the edges of its tiles.
   static std::vector<Index> depths();
@@ -49,14 +51,16 @@ class EachRoute : public testing::TestWithParam<Route> {
   Matrix multiply(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
                   Index batch = 1);
   Matrix multiply(const Matrix& a, const Matrix& b);
-  static Matrix multiply_by(const detail::Plan& plan, Value alpha, const Matrix& a, const Matrix& b,
-                            Value beta, Matrix c, Index batch = 1);
+  Matrix multiply_by(const detail::Plan& plan, Value alpha, const Matrix& a, const Matrix& b,
+                     Value beta, Matrix c, Index batch = 1);
   /// Whether the product is exactly a plain loop's.
   testing::AssertionResult is_plain(Value alpha, const Matrix& a, const Matrix& b, Value beta,
                                     const Matrix& c);
 
   /// Which plan the next product takes.
   std::size_t next_plan = 0;
+  /// Of the last product; see launch_plan.
+  int refused_tiles = 0;
 };
 
 int host_threads();

@@ -21,6 +21,10 @@ struct Pass {
   const Decomposition& plan;
   /// The plan's thread_scratch_bytes for each host thread.
   void* thread_scratch;
+  /// The plan's kernel_workspace_bytes.
+  void* workspace = nullptr;
+  /// For a kernel that another falls back on: the work tiles to compute. By default, all.
+  TileList only = {};
 
   [[nodiscard]] TileScheduler<Scalar> scheduler() const {
     return {problem, plan.block, plan.slice_k};

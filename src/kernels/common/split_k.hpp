@@ -63,6 +63,40 @@ struct AddSlices {
   }
 };
 
+/// Where C is large, a GPU's thread takes 16 bytes of a row. The sums are those of AddSlices.
+template <class Scalar>
+struct AddSlicesByVectors {
+  static constexpr int size = Vec128<Scalar>::size;
+  /// Fewer elements would leave too few threads to hide the latency.
+  static constexpr Index least_elements = Index{1} << 18;
+  AddSlices<Scalar> job;
+  Shape vectors{job.shape.m, ceil_div(job.shape.n, size), 0, job.shape.batch};
+
+  [[nodiscard]] bool applies() const {
+    return size > 1 && !job.mirrors && job.partial.row_stride % size == 0 && job.shape.n >= 32;
+  }
+
+  KOKKOS_FUNCTION void operator()(Index number) const {
+    Element at = locate(vectors, number);
+    at.col *= size;
+    const Scalar* partials = &element_of(job.partial, {at.batch * job.slices, at.row, at.col});
+    typename AddSlices<Scalar>::Wide sums[size] = {};
+    for (int slice = 0; slice < job.slices; ++slice) {
+      const Vec128<Scalar> values = load_vec128(partials + slice * job.partial.batch_stride);
+      OBLONG_UNROLL
+      for (int i = 0; i < size; ++i)
+        sums[i] += convert<typename AddSlices<Scalar>::Wide>(values.at[i]);
+    }
+    Vec128<Scalar> results[1];
+    OBLONG_UNROLL
+    for (int i = 0; i < size; ++i) results[0].at[i] = convert<Scalar>(sums[i]);
+    const auto cols = static_cast<int>(lesser<Index>(size, job.shape.n - at.col));
+    finish_vectors<size, Fit::any>(
+        OutputTile<Scalar>{&element_of(job.c, at), 0, job.c.col_stride, 1, cols, job.epilogue}, 0,
+        0, results);
+  }
+};
+
 /// A CPU's thread takes a segment of a row, so that it reads whole cache lines of each slice.
 template <class Scalar>
 struct AddSlicesByRows {
@@ -179,6 +213,9 @@ void launch_reduction(const Space& space, const AddSlices<Scalar>& job, Variant 
   } else {
     using Many = AddManySlices<Scalar>;
     const Index count = shape.batch * shape.m * shape.n;
+    const AddSlicesByVectors<Scalar> wide{job};
+    if (job.slices < many_slices && count >= wide.least_elements && wide.applies())
+      return launch_range(label, space, shape.batch * shape.m * wide.vectors.n, wide);
     if (job.slices < many_slices) return launch_range(label, space, count, job);
     const Many kernel(job, count);
     launch_teams(label, space, kernel.teams(), kernel);

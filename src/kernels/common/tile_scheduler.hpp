@@ -77,24 +77,56 @@ struct Place {
   unsigned col_block;
 };
 
+/// Each slice of k has a matrix of the output's batch to itself.
+struct TileIndex {
+  unsigned matrix, row_block, col_block;
+};
+
+/// Work tiles that a kernel leaves to a later one, in any order. The list is in device memory.
+struct TileList {
+  int* count = nullptr;
+  TileIndex* tiles = nullptr;
+};
+
 /// Work tiles are numbered by block, then slice, then batch, so that teams that run together share
-/// their inputs. Each slice has a matrix of the output's batch to itself.
+/// their inputs.
+class TileOrder {
+ public:
+  TileOrder(const TileGrid& grid, int swizzle)
+      : row_blocks_(static_cast<unsigned>(grid.down)),
+        col_blocks_(static_cast<unsigned>(grid.across)),
+        swizzle_(lesser(static_cast<unsigned>(swizzle), row_blocks_)) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION unsigned col_blocks() const { return col_blocks_; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TileIndex index_of(int number) const {
+    const unsigned matrix = static_cast<unsigned>(number) / (row_blocks_ * col_blocks_);
+    const unsigned block = static_cast<unsigned>(number) % (row_blocks_ * col_blocks_);
+    const unsigned swizzle_top = block / (swizzle_ * col_blocks_) * swizzle_;
+    const unsigned in_swizzle = block % (swizzle_ * col_blocks_);
+    const unsigned height = lesser(swizzle_, row_blocks_ - swizzle_top);
+    return {matrix, swizzle_top + in_swizzle % height, in_swizzle / height};
+  }
+
+ private:
+  unsigned row_blocks_, col_blocks_, swizzle_;
+};
+
 template <class Scalar>
 class TileScheduler {
  public:
   TileScheduler(const Problem<Scalar>& problem, const Blocking& block, int slice_k)
       : problem_(problem),
+        class_a_stride_(problem.a.line_stride * block.row_classes),
+        class_c_stride_(problem.c.row_stride * block.row_classes),
         block_m_(block.m),
         block_n_(block.n),
         step_n_(block.n - block.halo),
+        row_classes_(block.row_classes),
         slice_k_(slice_k),
-        slices_(static_cast<unsigned>(ceil_div(problem.shape.k, slice_k))) {
-    const TileGrid grid(problem.shape, block);
-    row_blocks_ = static_cast<unsigned>(grid.down);
-    col_blocks_ = static_cast<unsigned>(grid.across);
-    swizzle_ = lesser(static_cast<unsigned>(block.swizzle), row_blocks_);
-    count_ = static_cast<int>(grid.count * slices_);
-  }
+        slices_(static_cast<unsigned>(ceil_div(problem.shape.k, slice_k))),
+        order_(TileGrid(problem.shape, block), block.swizzle),
+        count_(static_cast<int>(TileGrid(problem.shape, block).count * slices_)) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Problem<Scalar>& problem() const {
@@ -102,25 +134,23 @@ class TileScheduler {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place(int number) const {
-    const unsigned matrix = static_cast<unsigned>(number) / (row_blocks_ * col_blocks_);
-    const unsigned block = static_cast<unsigned>(number) % (row_blocks_ * col_blocks_);
-    const unsigned swizzle_top = block / (swizzle_ * col_blocks_) * swizzle_;
-    const unsigned in_swizzle = block % (swizzle_ * col_blocks_);
-    const unsigned height = lesser(swizzle_, row_blocks_ - swizzle_top);
+    return place(order_.index_of(number));
+  }
 
-    const Index row = Index{swizzle_top + in_swizzle % height} * block_m_;
-    const Index col = Index{in_swizzle / height} * step_n_;
-    const Index first_k = Index{matrix % slices_} * slice_k_;
-    const Index batch = matrix / slices_;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place(const TileIndex& tile) const {
+    const Index row = Index{tile.row_block} * block_m_;
+    const Index col = Index{tile.col_block} * step_n_;
+    const Index first_k = Index{tile.matrix % slices_} * slice_k_;
+    const Index batch = tile.matrix / slices_;
 
     const Problem<Scalar>& p = problem_;
     return {batch * p.a.batch_stride + row * p.a.line_stride + first_k * p.a.k_stride,
             batch * p.b.batch_stride + col * p.b.line_stride + first_k * p.b.k_stride,
-            matrix * p.c.batch_stride + row * p.c.row_stride + col * p.c.col_stride,
+            tile.matrix * p.c.batch_stride + row * p.c.row_stride + col * p.c.col_stride,
             static_cast<int>(lesser<Index>(block_m_, p.shape.m - row)),
             static_cast<int>(lesser<Index>(block_n_, p.shape.n - col)),
             static_cast<int>(lesser<Index>(slice_k_, p.shape.k - first_k)),
-            in_swizzle / height};
+            tile.col_block};
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile(const Place& at) const {
@@ -134,20 +164,46 @@ class TileScheduler {
     return work_tile(place(number));
   }
 
-  /// For a kernel that may be given a halo. The others are spared the checks.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile_with_halos(
+  /// For a kernel that may be given a halo or classes of rows, so that each sector of C has one
+  /// writer. The others are spared the checks. The work tile may be empty.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile_in_sectors(
       int number) const {
-    const Place at = place(number);
+    const TileIndex tile = order_.index_of(number);
+    const Place at = row_classes_ > 1 ? place_in_class(tile) : place(tile);
     WorkTile<Scalar> work = work_tile(at);
+    work.a.line_stride = class_a_stride_;
+    work.c.row_stride = class_c_stride_;
     work.c.left_halo = step_n_ < block_n_ && at.col_block > 0;
-    work.c.right_halo = step_n_ < block_n_ && at.col_block + 1 < col_blocks_;
+    work.c.right_halo = step_n_ < block_n_ && at.col_block + 1 < order_.col_blocks();
     return work;
   }
 
  private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place_in_class(const TileIndex& tile) const {
+    constexpr unsigned classes = aligned_row_classes;
+    const Problem<Scalar>& p = problem_;
+    const Index row =
+        Index{tile.row_block / classes} * classes * block_m_ + tile.row_block % classes;
+    Place at = place({tile.matrix, 0, 0});
+    at.a += row * p.a.line_stride;
+    at.c += row * p.c.row_stride;
+    const auto shift = static_cast<Index>(reinterpret_cast<std::uintptr_t>(p.c.data + at.c) /
+                                          sizeof(Scalar) % classes);
+    const Index end = (Index{tile.col_block} + 1) * block_n_ - shift;
+    const Index col = greater<Index>(end - block_n_, 0);
+    at.b += col * p.b.line_stride;
+    at.c += col * p.c.col_stride;
+    at.rows = static_cast<int>(lesser<Index>(block_m_, (p.shape.m - row + classes - 1) / classes));
+    at.cols = static_cast<int>(lesser(end, p.shape.n) - col);
+    return at;
+  }
+
   Problem<Scalar> problem_;
-  int block_m_, block_n_, step_n_, slice_k_;
-  unsigned row_blocks_, col_blocks_, slices_, swizzle_;
+  // Between the rows of a class. Worked out here, they take no registers.
+  Index class_a_stride_, class_c_stride_;
+  int block_m_, block_n_, step_n_, row_classes_, slice_k_;
+  unsigned slices_;
+  TileOrder order_;
   int count_;
 };
 

@@ -3,8 +3,8 @@
 //
 #include "kernels/common/compile.hpp"
 #include "kernels/common/fma_loop.hpp"
+#include "kernels/common/fragment_epilogue.hpp"
 #include "kernels/common/prefetch.hpp"
-#include "kernels/split_float/epilogue.hpp"
 #include "kernels/split_float/hmma_loop.hpp"
 #include "kernels/split_float/spec.hpp"
 

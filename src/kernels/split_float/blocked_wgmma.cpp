@@ -1,10 +1,11 @@
 // The blocked variant on Hopper's tensor cores. A team takes every league_size-th work tile.
 #include "arch/whole_program.hpp"
 //
+#include "arch/deep_scratch.hpp"
 #include "kernels/common/compile.hpp"
 #include "kernels/common/fma_loop.hpp"
+#include "kernels/common/fragment_epilogue.hpp"
 #include "kernels/common/prefetch.hpp"
-#include "kernels/split_float/epilogue.hpp"
 #include "kernels/split_float/spec.hpp"
 #include "kernels/split_float/wgmma_pipeline.hpp"
 
@@ -17,7 +18,6 @@ class BlockedWgmma {
                 wgmma_tile.k == chunk_k);
   using Recompute =
       FmaLoop<Scalar, rows_per_warpgroup, stage_columns, 16 / reals_in<Scalar>, warpgroup_size>;
-  using Member = Kokkos::TeamPolicy<Kokkos::Cuda>::member_type;
 
  public:
   struct SharedStorage {
@@ -32,16 +32,21 @@ class BlockedWgmma {
   static constexpr int threads = 3 * warpgroup_size;
   static constexpr Resources resources = wgmma_resources;
 
-  explicit BlockedWgmma(const TileScheduler<Scalar>& scheduler) : scheduler_(scheduler) {}
+  BlockedWgmma(const TileScheduler<Scalar>& scheduler, const TileList& only)
+      : scheduler_(scheduler), only_(only) {}
 
-  OBLONG_DEVICE void operator()(const Member& team) const {
+  OBLONG_DEVICE void operator()(const CudaTeam& team) const {
     SharedStorage& smem = uniform_shared_storage<SharedStorage>(team);
     const int thread = team.team_rank();
     const int warp = warp_of(thread);
-    const int tiles =
-        uniform((scheduler_.count() - 1 - team.league_rank()) / team.league_size() + 1);
+    const int count = uniform(only_.count == nullptr ? scheduler_.count() : *only_.count);
+    if (team.league_rank() >= count) return;
+    const int tiles = uniform((count - 1 - team.league_rank()) / team.league_size() + 1);
     if (thread < tiles) {
-      smem.places[thread] = scheduler_.place(team.league_rank() + thread * team.league_size());
+      const int number = team.league_rank() + thread * team.league_size();
+      // The scheduler's order makes better use of the cache than a list's.
+      smem.places[thread] = count == scheduler_.count() ? scheduler_.place(number)
+                                                        : scheduler_.place(only_.tiles[number]);
     }
     smem.barriers.init(thread);
     team.team_barrier();
@@ -103,14 +108,16 @@ class BlockedWgmma {
   }
 
   TileScheduler<Scalar> scheduler_;
+  TileList only_;
 };
 
 template <class Scalar>
 void launch_kernel(WgmmaBlockedSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
                    const WgmmaBlockedSpec::Params& /*params*/) {
   const TileScheduler<Scalar> scheduler = pass.scheduler();
-  pass.launch(static_cast<int>(lesser<Index>(pass.plan.teams, scheduler.count())),
-              BlockedWgmma<Scalar>(scheduler));
+  launch_deep_teams(pass.plan.variant.label(), pass.space,
+                    static_cast<int>(lesser<Index>(pass.plan.teams, scheduler.count())),
+                    BlockedWgmma<Scalar>(scheduler, pass.only));
 }
 
 OBLONG_COMPILE_KERNEL(WgmmaBlockedSpec)

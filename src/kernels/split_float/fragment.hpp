@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arch/aligned_array.hpp"
+#include "kernels/common/complex_rows.hpp"
 #include "kernels/common/tile_scheduler.hpp"
 #include "kernels/split_float/components.hpp"
 
@@ -65,15 +66,11 @@ struct RawFragment {
   }
 };
 
-/// Splits fragments of A. A complex row becomes the two real ones that give the product's real and
-/// imaginary part, and both conjugations are only signs in them.
+/// Splits fragments of A.
 template <class Scalar>
 class RowSplitter {
  public:
-  OBLONG_DEVICE explicit RowSplitter(const Problem<Scalar>& problem)
-      : real_signs_(problem.a.conjugate == problem.b.conjugate ? second_sign : 0),
-        imaginary_signs_((problem.a.conjugate ? first_sign : 0) |
-                         (problem.b.conjugate ? second_sign : 0)) {}
+  OBLONG_DEVICE explicit RowSplitter(const Problem<Scalar>& problem) : complex_rows_(problem) {}
 
   OBLONG_DEVICE Components split(const RawFragment& raw, TinyWatch& watch) const {
     if constexpr (is_complex<Scalar>) {
@@ -82,10 +79,7 @@ class RowSplitter {
       for (int pair = 0; pair < 4; pair += 2) {
         components.set(pair, raw.lines[0].at[pair], raw.lines[0].at[pair + 1], watch);
         OBLONG_UNROLL
-        for (auto& pairs : components.pairs) {
-          pairs[pair + 1] = swapped(pairs[pair]) ^ imaginary_signs_;
-          pairs[pair] ^= real_signs_;
-        }
+        for (auto& pairs : components.pairs) complex_rows_.expand(pairs[pair], pairs[pair + 1]);
       }
       return components;
     } else {
@@ -94,8 +88,7 @@ class RowSplitter {
   }
 
  private:
-  static constexpr Bf16Pair first_sign = 1U << 15, second_sign = 1U << 31;
-  Bf16Pair real_signs_, imaginary_signs_;
+  ComplexRows complex_rows_;
 };
 
 class FragmentLoader {

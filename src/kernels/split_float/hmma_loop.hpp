@@ -50,8 +50,6 @@ OBLONG_DEVICE void add_stages(float (&sums)[N / 2], const Components* a, const S
 
 /// The main loop of SmallKBf16.
 struct HmmaPanel {
-  static constexpr int teams_per_multiprocessor = hmma_teams;
-
   OBLONG_DEVICE static void finish_staging() {}
 
   template <int N, int Stages>

@@ -11,7 +11,7 @@ namespace oblong::detail {
 template <class Scalar>
 void launch_kernel(HmmaSmallKSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
                    const HmmaSmallKSpec::Params& params) {
-  launch_bf16_small_k<HmmaPanel>(pass, params.config);
+  launch_bf16_small_k<HmmaSmallKSpec, HmmaPanel>(pass, params.config);
 }
 
 OBLONG_COMPILE_KERNEL(HmmaSmallKSpec)

@@ -11,7 +11,7 @@ namespace oblong::detail {
 template <class Scalar>
 void launch_kernel(WgmmaSmallKSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
                    const WgmmaSmallKSpec::Params& params) {
-  launch_bf16_small_k<WgmmaPanel>(pass, params.config);
+  launch_bf16_small_k<WgmmaSmallKSpec, WgmmaPanel>(pass, params.config);
 }
 
 OBLONG_COMPILE_KERNEL(WgmmaSmallKSpec)

@@ -1,13 +1,7 @@
 #include "kernels/split_float/spec.hpp"
 
-#include <array>
-#include <cmath>
-
 namespace oblong::detail {
 namespace {
-
-// With r accumulations over k, the error grows as the root of k / r^2. It reaches 2.5e-7 near 6000.
-constexpr double error_budget = 5000;
 
 TiledKernel tiled(const Variant& variant, const Tile& real, const Resources& resources,
                   ScalarKind scalar, const SplitFloatCosts& given) {
@@ -21,23 +15,41 @@ TiledKernel tiled(const Variant& variant, const Tile& real, const Resources& res
 TiledKernel blocked(const Tile& tile, const Resources& resources, const Request& request,
                     const SplitFloatCosts& costs) {
   TiledKernel kernel = tiled(variants::blocked, tile, resources, request.scalar, costs);
-  const double terms = real(request.shape.k) * (is_complex_kind(request.scalar) ? 2 : 1);
-  kernel.fewest_accumulations = static_cast<Index>(std::ceil(std::sqrt(terms / error_budget)));
+  kernel.fewest_accumulations = fewest_float_accumulations(request);
   return kernel;
 }
 
-TiledKernel small_k(int config, int teams, const Request& request, const SplitFloatCosts& costs) {
-  const Tile& panel = bf16_panels[config];
-  TiledKernel kernel = tiled(variants::small_k, panel,
-                             bf16_panel_resources(panel.n, panel.k, teams), request.scalar, costs);
-  // Staging a panel costs about one tile, so it is shared by many. Where memory is the limit
-  // anyway, fewer keep the teams' stores closer together.
-  kernel.tiles_per_team = std::array{6, 12, 16, 16}.at(config);
-  if (request.scalar == ScalarKind::float32 && !request.c_aligned) kernel.halo = halo_columns;
-  return kernel;
+// Each class ends in a tile that is partly empty, and has two panels that are not aligned.
+bool suits_row_classes(const Bf16Panel& panel, const Shape& shape) {
+  const Tile tile = panel.tile();
+  return real(round_up(shape.m, Index{aligned_row_classes} * tile.m)) <= 1.1 * real(shape.m) &&
+         shape.n >= Index{8} * tile.n;
 }
 
 }  // namespace
+
+// Halos are only at a panel's ends, so its parts would share sectors.
+bool DeepSmallKSpec::lists(int config, const Request& request, const Device& /*device*/,
+                           const Search& search) {
+  return !request.alternate && (search.exhaustive || request.c_aligned ||
+                                suits_row_classes(panels.at(config), request.shape));
+}
+
+TiledKernel bf16_small_k(const Bf16Panel& panel, const Request& request,
+                         const SplitFloatCosts& costs) {
+  TiledKernel kernel =
+      tiled(variants::small_k, panel.tile(), panel.resources(), request.scalar, costs);
+  kernel.tiles_per_team = panel.tiles_per_team;
+  // A wide panel takes long to stage, so its teams are few.
+  if (panel.parts > 1) kernel.least_waves = 1;
+  if (request.scalar != ScalarKind::float32 || request.c_aligned) return kernel;
+  if (suits_row_classes(panel, request.shape)) {
+    kernel.row_classes = aligned_row_classes;
+  } else {
+    kernel.halo = halo_columns;
+  }
+  return kernel;
+}
 
 SplitFloatCosts::SplitFloatCosts(const Constants& from)
     : rates(MemoryRates::of_gpu(from)),
@@ -54,21 +66,11 @@ TiledKernel WgmmaBlockedSpec::kernel(int /*config*/, const Request& request,
   return kernel;
 }
 
-TiledKernel WgmmaSmallKSpec::kernel(int config, const Request& request, const Device& /*device*/,
-                                    const Costs& costs) {
-  return small_k(config, wgmma_panel_teams, request, costs);
-}
-
 TiledKernel HmmaBlockedSpec::kernel(int /*config*/, const Request& request,
                                     const Device& /*device*/, const Costs& costs) {
   TiledKernel kernel = blocked(hmma_tile, hmma_resources, request, costs);
   kernel.costs.alone = costs.alone;
   return kernel;
-}
-
-TiledKernel HmmaSmallKSpec::kernel(int config, const Request& request, const Device& /*device*/,
-                                   const Costs& costs) {
-  return small_k(config, hmma_teams, request, costs);
 }
 
 }  // namespace oblong::detail

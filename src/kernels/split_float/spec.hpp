@@ -2,8 +2,6 @@
 // six products of them are summed. Hopper has wgmma for that, and Ampere mma.sync (HMMA).
 #pragma once
 
-#include <iterator>
-
 #include "kernels/common/planning/tiled_spec.hpp"
 #include "kernels/split_float/sizes.hpp"
 
@@ -38,14 +36,36 @@ struct WgmmaBlockedSpec : SplitFloatSpec<WgmmaBlockedSpec> {
                             const Costs& costs);
 };
 
-struct WgmmaSmallKSpec : SplitFloatSpec<WgmmaSmallKSpec> {
-  static constexpr std::string_view name = "split_float/wgmma_small_k";
-  static constexpr Capabilities needs = capability::gpu | capability::wgmma;
-  static constexpr int configs = std::size(bf16_panels);
+TiledKernel bf16_small_k(const Bf16Panel& panel, const Request& request,
+                         const SplitFloatCosts& costs);
+
+/// `Derived` lists its `panels`.
+template <class Derived>
+struct SmallKBf16Spec : SplitFloatSpec<Derived> {
   using Costs = SplitFloatCosts;
 
-  static TiledKernel kernel(int config, const Request& request, const Device& device,
-                            const Costs& costs);
+  static TiledKernel kernel(int config, const Request& request, const Device& /*device*/,
+                            const Costs& costs) {
+    return bf16_small_k(Derived::panels.at(config), request, costs);
+  }
+};
+
+struct WgmmaSmallKSpec : SmallKBf16Spec<WgmmaSmallKSpec> {
+  static constexpr std::string_view name = "split_float/wgmma_small_k";
+  static constexpr Capabilities needs = capability::gpu | capability::wgmma;
+  static constexpr auto panels = bf16_panels(3);
+  static constexpr int configs = panels.size();
+};
+
+struct DeepSmallKSpec : SmallKBf16Spec<DeepSmallKSpec> {
+  static constexpr std::string_view name = "split_float/deep_small_k";
+  static constexpr Capabilities needs = capability::gpu | capability::wgmma;
+  static constexpr auto panels = deep_bf16_panels;
+  static constexpr int configs = panels.size();
+
+  /// Complex numbers would spill registers.
+  static constexpr bool takes(ScalarKind scalar) { return scalar == ScalarKind::float32; }
+  static bool lists(int config, const Request& request, const Device& device, const Search& search);
 };
 
 struct HmmaBlockedSpec : SplitFloatSpec<HmmaBlockedSpec> {
@@ -63,17 +83,15 @@ struct HmmaBlockedSpec : SplitFloatSpec<HmmaBlockedSpec> {
                             const Costs& costs);
 };
 
-struct HmmaSmallKSpec : SplitFloatSpec<HmmaSmallKSpec> {
+struct HmmaSmallKSpec : SmallKBf16Spec<HmmaSmallKSpec> {
   static constexpr std::string_view name = "split_float/hmma_small_k";
   static constexpr Capabilities needs = capability::gpu | capability::bf16_mma;
   static constexpr Capabilities superseded_by = capability::wgmma;
-  static constexpr int configs = std::size(bf16_panels);
-  using Costs = SplitFloatCosts;
-
-  static TiledKernel kernel(int config, const Request& request, const Device& device,
-                            const Costs& costs);
+  static constexpr auto panels = bf16_panels(hmma_teams);
+  static constexpr int configs = panels.size();
 };
 
-using SplitFloatFamily = Family<WgmmaSmallKSpec, WgmmaBlockedSpec, HmmaSmallKSpec, HmmaBlockedSpec>;
+using SplitFloatFamily =
+    Family<WgmmaSmallKSpec, DeepSmallKSpec, WgmmaBlockedSpec, HmmaSmallKSpec, HmmaBlockedSpec>;
 
 }  // namespace oblong::detail

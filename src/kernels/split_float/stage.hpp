@@ -1,8 +1,8 @@
 // Sixteen values of k of B in shared memory, as the tensor cores read them.
 #pragma once
 
+#include "kernels/common/fragment_slots.hpp"
 #include "kernels/split_float/fragment.hpp"
-#include "kernels/split_float/index_maps.hpp"
 
 namespace oblong::detail {
 

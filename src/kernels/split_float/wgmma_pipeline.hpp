@@ -28,16 +28,6 @@ struct PipelineBarriers {
 
 using PipelineStages = Stage<stage_columns>[PipelineBarriers::stages];
 
-struct PipelineState {
-  int stage = 0, parity = 0;
-
-  OBLONG_DEVICE void advance() {
-    if (++stage < PipelineBarriers::stages) return;
-    stage = 0;
-    parity ^= 1;
-  }
-};
-
 /// Of each chunk, warps 0 and 1 fill the first stage and warps 2 and 3 the second.
 ///
 /// These warps set the pace, and the next loads must be issued during the split: check the SASS
@@ -84,7 +74,7 @@ class Producer {
   PipelineStages& stages_;
   PipelineBarriers& barriers_;
   int warp_, lane_;
-  PipelineState state_;
+  PipelineState<PipelineBarriers::stages> state_;
 };
 
 /// Sums one warp's rows of a tile, from `row` on. A warpgroup's four warps call together.
@@ -181,7 +171,7 @@ class Consumer {
   RowSplitter<Scalar> splitter_;
   Access way_;
   int row_, lane_, left_;
-  PipelineState state_;
+  PipelineState<PipelineBarriers::stages> state_;
   FragmentLoader loader_;
   RawFragment raw_[2];
 };

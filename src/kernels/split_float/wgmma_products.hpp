@@ -31,8 +31,6 @@ OBLONG_DEVICE void add_large_term(float (&sums)[N / 2], const Components& a, con
 
 /// The main loop of SmallKBf16.
 struct WgmmaPanel {
-  static constexpr int teams_per_multiprocessor = wgmma_panel_teams;
-
   OBLONG_DEVICE static void finish_staging() { show_to_tensor_cores(); }
 
   template <int N, int Stages>

@@ -10,8 +10,6 @@ namespace {
 // Splitting k is tried for each number of teams per multiprocessor up to this; beyond, under 1/8 of
 // the GPU idles.
 constexpr int most_split_teams = 8;
-// The waves keep the last, partly filled wave short.
-constexpr int small_k_waves = 4;
 
 class Lister {
  public:
@@ -19,7 +17,9 @@ class Lister {
       : kernel_(kernel),
         request_(request),
         device_(device),
-        blank_{kernel.variant, kernel.tile, {kernel.tile.m, kernel.tile.n, 1, kernel.halo}},
+        blank_{kernel.variant,
+               kernel.tile,
+               {kernel.tile.m, kernel.tile.n, 1, kernel.halo, kernel.row_classes}},
         grid_(request.shape, blank_.block),
         wave_(Index{resident_teams(kernel.resources, device.limits)} * device.multiprocessors) {
     // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): grid_ is set above
@@ -59,8 +59,9 @@ class Lister {
   [[nodiscard]] Decomposition streamed() const {
     Decomposition plan = blank_;
     const Index wanted =
-        std::min<Index>(ceil_div(grid_.count, wave_ * small_k_waves), kernel_.tiles_per_team);
-    plan.block.m *= static_cast<int>(ceil_div(grid_.down, ceil_div(grid_.down, wanted)));
+        std::min<Index>(ceil_div(grid_.count, wave_ * kernel_.least_waves), kernel_.tiles_per_team);
+    const Index down = grid_.down / kernel_.row_classes;
+    plan.block.m *= static_cast<int>(ceil_div(down, ceil_div(down, wanted)));
     plan.teams = TileGrid(request_.shape, plan.block).count;
     plan.slice_k = static_cast<int>(request_.shape.k);
     return plan;
@@ -73,8 +74,7 @@ class Lister {
     const Index accumulations = round_up(
         std::max(ceil_div(k, longest_accumulation), kernel_.fewest_accumulations), wanted_slices);
     split_k(plan, k, round_up(ceil_div(k, accumulations), kernel_.tile.k), wanted_slices);
-    const Index work_tiles = grid_.count * plan.slices;
-    plan.teams = std::min(work_tiles, wave_ * ceil_div(work_tiles, wave_ * kernel_.tiles_per_team));
+    plan.teams = persistent_teams(grid_.count * plan.slices, wave_, kernel_.tiles_per_team);
     if (plan.slices > 1) plan.variant = variants::large_k;
     return plan;
   }

@@ -47,14 +47,29 @@ struct TiledKernel {
   TileCosts costs;
   /// The most tiles that a team takes: as a persistent blocked kernel, or past one panel of B.
   int tiles_per_team = 1;
+  /// Of small-k teams, where there are enough tiles. More keep the last, partly filled wave short.
+  int least_waves = 4;
   /// For accuracy, k is cut into at least so many sums.
   Index fewest_accumulations = 1;
-  int halo = 0;
+  /// As in Blocking.
+  int halo = 0, row_classes = 1;
 };
 
 /// The tensor cores take a complex product as a real one with twice the rows and twice the k.
 constexpr Tile tile_for(ScalarKind scalar, const Tile& real) {
   return is_complex_kind(scalar) ? Tile{real.m / 2, real.n, real.k / 2} : real;
+}
+
+/// For the tensor cores' sums in float. With r accumulations over k, the error grows as the root of
+/// k / r^2, and reaches 2.5e-7 where that is near 6000.
+inline Index fewest_float_accumulations(const Request& request) {
+  const double terms = real(request.shape.k) * (is_complex_kind(request.scalar) ? 2 : 1);
+  return static_cast<Index>(std::ceil(std::sqrt(terms / 5000)));
+}
+
+/// Of a persistent kernel, whose teams take up to `tiles_per_team` each: whole waves of `wave`.
+constexpr Index persistent_teams(Index work_tiles, Index wave, int tiles_per_team) {
+  return std::min(work_tiles, wave * ceil_div(work_tiles, wave * tiles_per_team));
 }
 
 /// Leaves out plans that cannot beat the search's best.

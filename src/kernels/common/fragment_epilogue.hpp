@@ -3,9 +3,9 @@
 
 #include "arch/warp.hpp"
 #include "kernels/common/epilogue.hpp"
+#include "kernels/common/fragment_slots.hpp"
 #include "kernels/common/held_index.hpp"
 #include "kernels/common/mma_epilogue.hpp"
-#include "kernels/split_float/index_maps.hpp"
 
 namespace oblong::detail {
 

@@ -1,0 +1,19 @@
+// The small-k variant on Hopper's BF16 tensor cores, with wide panels in deep scratch.
+#include "arch/whole_program.hpp"
+//
+#include "kernels/common/compile.hpp"
+#include "kernels/split_float/small_k.hpp"
+#include "kernels/split_float/spec.hpp"
+#include "kernels/split_float/wgmma_products.hpp"
+
+namespace oblong::detail {
+
+template <class Scalar>
+void launch_kernel(DeepSmallKSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
+                   const DeepSmallKSpec::Params& params) {
+  launch_bf16_small_k<DeepSmallKSpec, WgmmaPanel>(pass, params.config);
+}
+
+OBLONG_COMPILE_KERNEL(DeepSmallKSpec)
+
+}  // namespace oblong::detail
