@@ -26,6 +26,11 @@ CallPlan::CallPlan(const Call& call, const Nest& nest, const Planning& planning,
   });
 }
 
+void CallPlan::for_each(const std::function<void(const PlannedStep&)>& use) const {
+  if (whole_) return use(PlannedStep{{nest_->product}, *whole_});
+  for_each_step(*call_, *nest_, [&](const Step& step) { use(planned(step)); });
+}
+
 PlannedStep CallPlan::planned(const Step& step) const {
   const Index most = std::min(most_workspace_, most_workspace_bytes - most_staged_bytes);
   PlannedStep result{step, planning_.plan(step.product, most, step.upper_only)};

@@ -1,6 +1,7 @@
 // The plans of a whole call, and the memory that they need together.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "problem/steps.hpp"
@@ -23,11 +24,7 @@ class CallPlan {
   /// kernels do.
   [[nodiscard]] std::optional<CallPlan> without_workspace() const;
 
-  template <class Use>
-  void for_each(const Use& use) const {
-    if (whole_) return use(PlannedStep{{nest_->product}, *whole_});
-    for_each_step(*call_, *nest_, [&](const Step& step) { use(planned(step)); });
-  }
+  void for_each(const std::function<void(const PlannedStep&)>& use) const;
 
   /// Staged sums come first in the workspace, and then what a plan asks for.
   [[nodiscard]] Index staged_bytes() const { return staged_bytes_; }

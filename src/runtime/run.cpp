@@ -1,4 +1,5 @@
 // The compiled side of every call: check, plan, find workspace, launch.
+#include <functional>
 #include <new>
 #include <oblong/detail/dispatch.hpp>
 #include <oblong/detail/variable.hpp>
@@ -79,14 +80,16 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
   }
 
   log_call(call, nest, reads_output, plans.variant().name(), Space::name());
-  plans.for_each([&](PlannedStep step) {
+  const auto run_step = [&](PlannedStep step) {
     if (step.target != Target::output) step.product.c.data = memory->from(0).workspace;
     multiply(step.product, step.target, step.plan, memory->from(plans.staged_bytes()));
     for (int i = 0; i < step.writeback_count; ++i) {
       step.writebacks[i].sums.data = memory->from(0).workspace;
       write_back(step.writebacks[i]);
     }
-  });
+  };
+  // By reference, so that std::function allocates nothing.
+  plans.for_each(std::cref(run_step));
 } catch (const std::bad_alloc&) {
   // No Refusal, since this may come between two launches.
   throw Error(message_of(call, "no memory to check and plan the call"));
