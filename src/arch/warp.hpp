@@ -31,6 +31,12 @@ OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31;
 
 OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
 
+OBLONG_DEVICE int count_in_warp(bool value) { return __popc(__ballot_sync(whole_warp, value)); }
+/// Among the lanes below `lane`, the caller's own.
+OBLONG_DEVICE int count_before(bool value, int lane) {
+  return __popc(__ballot_sync(whole_warp, value) & ((1U << lane) - 1));
+}
+
 /// Over lanes 4i to 4i + 3.
 OBLONG_DEVICE float max_of_four_lanes(float value) {
   value = fmaxf(value, __shfl_xor_sync(whole_warp, value, 1));

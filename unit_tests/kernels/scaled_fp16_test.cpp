@@ -276,6 +276,24 @@ TEST_P(ScaledFp16, TheIdentityAndPermutationsChangeNoBitAtAnySize) {
   }
 }
 
+TEST_P(ScaledFp16, AllTilesTakeTheExactKernelIfHalfOfThemMust) {
+  constexpr Index k = 256;
+  const Index rows = is_complex() ? 512 : 1024;
+  const Matrix b = columns_of(
+      k, [&](Index, Index) { return ordinary(); }, 20);
+  std::vector<int> refused;
+  for (const Index sparse_rows : {rows / 8, rows / 2, rows}) {
+    const Draw draw = [&](Index line, Index p) {
+      return line < sparse_rows && p % 4 > 0 ? 0 : ordinary();
+    };
+    next_plan = 0;
+    EXPECT_TRUE(is_within_bound(rows_of(k, draw, rows), b));
+    refused.push_back(refused_tiles);
+  }
+  EXPECT_GT(refused[0], 0);
+  EXPECT_EQ(refused, (std::vector{refused[0], 8 * refused[0], 8 * refused[0]}));
+}
+
 // A small workspace cuts B into panels along n, along k and along the batch. One matrix of the
 // batch has a block that is refused early, and another one that is refused late.
 TEST_P(ScaledFp16, EveryPlanInASmallWorkspaceLeavesOnlyRefusedTilesToTheExactKernel) {

@@ -166,10 +166,12 @@ class TileScheduler {
 
   /// For a kernel that may be given a halo or classes of rows, so that each sector of C has one
   /// writer. The others are spared the checks. The work tile may be empty.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile_in_sectors(
-      int number) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place place_in_sectors(int number) const {
     const TileIndex tile = order_.index_of(number);
-    const Place at = row_classes_ > 1 ? place_in_class(tile) : place(tile);
+    return row_classes_ > 1 ? place_in_class(tile) : place(tile);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile_in_sectors(
+      const Place& at) const {
     WorkTile<Scalar> work = work_tile(at);
     work.a.line_stride = class_a_stride_;
     work.c.row_stride = class_c_stride_;

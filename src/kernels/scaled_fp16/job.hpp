@@ -41,15 +41,32 @@ struct Fp16Job {
     return (a.verdicts[a.block(tile.matrix, tile.row_block)] | of_b[0] | of_b[Sides - 1]) != 0;
   }
 
-  /// Leaves the tile to the exact kernel. The list's order changes no result.
+  /// Whether about half of the tiles are refused, or more. The others would then run in waves that
+  /// are mostly empty, so the exact kernel takes them too. Verdicts only ever turn to refusals, so
+  /// what packing skips for this reason is not multiplied. Called by a whole warp.
+  [[nodiscard]] OBLONG_DEVICE bool is_mostly_refused(int lane) const {
+    const auto verdict = [lane](const Findings& of) {
+      return of.verdicts[Index{of.matrices} * of.blocks_per_matrix * lane / warp_size];
+    };
+    const int of_a = verdict(a);
+    const int of_b = verdict(b);
+    return count_in_warp(of_a == 0) * count_in_warp(of_b == 0) < warp_size * warp_size * 9 / 16;
+  }
+
+  /// Leaves each lane's tile to the exact kernel, if `wanted`. The list's order changes no result.
+  /// Called by a whole warp.
   template <int Sides>
-  OBLONG_DEVICE void refuse(const TileIndex& tile) const {
-    const unsigned first = Sides * tile.col_block;
-    const int sides = Index{first + 1} * fp16_block < scheduler.problem().shape.n ? Sides : 1;
-    TileIndex* entries = refused.tiles + atomicAdd(refused.count, sides);
-    for (int side = 0; side < sides; ++side) {
-      entries[side] = refused_transposed ? TileIndex{tile.matrix, first + side, tile.row_block}
-                                         : TileIndex{tile.matrix, tile.row_block, first + side};
+  OBLONG_DEVICE void refuse(const TileIndex& tile, bool wanted, int lane) const {
+    OBLONG_UNROLL
+    for (int side = 0; side < Sides; ++side) {
+      const unsigned col = Sides * tile.col_block + side;
+      const bool listed = wanted && Index{col} * fp16_block < scheduler.problem().shape.n;
+      const int count = count_in_warp(listed);
+      const int first = uniform(lane == 0 && count > 0 ? atomicAdd(refused.count, count) : 0);
+      const int at = first + count_before(listed, lane);
+      if (!listed) continue;
+      refused.tiles[at] = refused_transposed ? TileIndex{tile.matrix, col, tile.row_block}
+                                             : TileIndex{tile.matrix, tile.row_block, col};
     }
   }
 };

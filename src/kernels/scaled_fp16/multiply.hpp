@@ -64,8 +64,8 @@ class Fp16Multiply {
         finish(job_.scheduler.work_tile(job_.scheduler.place(tile))
                    .c.from_row(warp * fragment_rows<Scalar>),
                sums, units, lane_of(afresh(lane)));
-      } else if (group.rank() == 0) {
-        job_.template refuse<sides>(tile);
+      } else if (warp == 0) {
+        job_.template refuse<sides>(tile, lane == 0, lane);
       }
     }
   }

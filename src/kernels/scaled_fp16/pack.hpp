@@ -31,7 +31,8 @@ struct Pack {
     const unsigned block = job.b.block(tile.matrix, 2 * tile.col_block + side);
     const int column = column_of_b(job.scheduler.problem(), thread);
     const float unit = job.b.lines_of(block)[column];
-    if (!all.any(is_wanted(tile, block, thread))) return;
+    const int verdict = job.b.verdicts[block];
+    if (all.any(job.is_mostly_refused(lane_of(thread)) || verdict != 0)) return;
 
     SharedStorage& raw = shared_storage<SharedStorage>(team);
     raw.start_copy(job.scheduler.work_tile(job.scheduler.place(tile))
@@ -45,16 +46,6 @@ struct Pack {
     values.store(job.packed_for(tile)[2 * chunk + side], thread,
                  [](uint4& to, const uint4& eight) { to = eight; });
     if (!values.fits()) job.b.verdicts[block] = 1;
-  }
-
- private:
-  // Whether a tile may use the block. A thread asks about one block of A, where they are few.
-  [[nodiscard]] OBLONG_DEVICE bool is_wanted(const TileIndex& tile, unsigned block,
-                                             unsigned thread) const {
-    const unsigned down = job.a.blocks_per_matrix;
-    const bool asks = down <= threads && job.a.matrices <= job.b.matrices;
-    const int of_a = asks ? job.a.verdicts[job.a.block(tile.matrix, lesser(thread, down - 1))] : 0;
-    return (of_a | job.b.verdicts[block]) == 0;
   }
 };
 

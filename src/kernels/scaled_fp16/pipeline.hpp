@@ -46,11 +46,14 @@ struct Fp16Pipeline : Fp16Sizes<Packed> {
     show_to_tensor_cores();
     const Index number = team.league_rank() + Index{lane} * team.league_size();
     const TileIndex tile = job.tile(static_cast<int>(lesser<Index>(number, job.tiles - 1)));
-    const bool refused = job.template is_refused<sides>(tile);
-    if (number < job.tiles && refused) job.template refuse<sides>(tile);
-    const unsigned kept = __ballot_sync(whole_warp, number < job.tiles && !refused);
-    if (kept >> lane & 1) tiles[__popc(kept & ((1U << lane) - 1))] = tile;
-    if (lane == 0) tile_count = __popc(kept);
+    const bool by_its_blocks = job.template is_refused<sides>(tile);
+    const bool refused = job.is_mostly_refused(lane) || by_its_blocks;
+    job.template refuse<sides>(tile, number < job.tiles && refused, lane);
+    const bool kept = number < job.tiles && !refused;
+    const int place = count_before(kept, lane);
+    const int count = count_in_warp(kept);
+    if (kept) tiles[place] = tile;
+    if (lane == 0) tile_count = count;
   }
 
   /// One warpgroup copies A and B, which arrives as pieces if it is packed.

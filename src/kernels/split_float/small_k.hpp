@@ -38,9 +38,9 @@ class SmallKBf16 {
     SharedStorage& smem = uniform_shared_storage<SharedStorage>(team);
     const int group = Warpgroups > 1 ? warp_of(team.team_rank()) / 4 : 0;
     const Warpgroup warpgroup{1 + group, team.team_rank() - group * warpgroup_size};
-    const WorkTile<Scalar> all = is_complex<Scalar>
-                                     ? scheduler_.work_tile(team.league_rank())
-                                     : scheduler_.work_tile_in_sectors(team.league_rank());
+    const WorkTile<Scalar> all =
+        is_complex<Scalar> ? scheduler_.work_tile(team.league_rank())
+                           : scheduler_.work_tile_in_sectors(uniform_place(team.league_rank()));
     if (all.c.rows <= 0 || all.c.cols <= 0) return;
     const WorkTile<Scalar> work = all.from_row(group * M);
     std::uint32_t spoiled = stream(warpgroup, group, smem, work);
@@ -54,6 +54,13 @@ class SmallKBf16 {
   }
 
  private:
+  // Otherwise it would take registers that the widest panels cannot spare.
+  [[nodiscard]] OBLONG_DEVICE Place uniform_place(int number) const {
+    const Place at = scheduler_.place_in_sectors(number);
+    return {uniform(at.a),    uniform(at.b), uniform(at.c),        uniform(at.rows),
+            uniform(at.cols), uniform(at.k), uniform(at.col_block)};
+  }
+
   OBLONG_DEVICE static WorkTile<Scalar> part_of(WorkTile<Scalar> work, int part) {
     if constexpr (Parts == 1) return work;
     work.b = work.b.from_line(part * N);

@@ -19,10 +19,13 @@ TiledKernel blocked(const Tile& tile, const Resources& resources, const Request&
   return kernel;
 }
 
-// Each class ends in a tile that is partly empty, and has two panels that are not aligned.
-bool suits_row_classes(const Bf16Panel& panel, const Shape& shape) {
+// Each class ends in a tile that is partly empty, and has two panels that are not aligned. Its rows
+// of A are far apart, so they must lie along k.
+bool suits_row_classes(const Bf16Panel& panel, const Request& request) {
+  const Shape& shape = request.shape;
   const Tile tile = panel.tile();
-  return real(round_up(shape.m, Index{aligned_row_classes} * tile.m)) <= 1.1 * real(shape.m) &&
+  return request.a_along_k &&
+         real(round_up(shape.m, Index{aligned_row_classes} * tile.m)) <= 1.1 * real(shape.m) &&
          shape.n >= Index{8} * tile.n;
 }
 
@@ -31,8 +34,8 @@ bool suits_row_classes(const Bf16Panel& panel, const Shape& shape) {
 // Halos are only at a panel's ends, so its parts would share sectors.
 bool DeepSmallKSpec::lists(int config, const Request& request, const Device& /*device*/,
                            const Search& search) {
-  return !request.alternate && (search.exhaustive || request.c_aligned ||
-                                suits_row_classes(panels.at(config), request.shape));
+  return !request.alternate &&
+         (search.exhaustive || request.c_aligned || suits_row_classes(panels.at(config), request));
 }
 
 TiledKernel bf16_small_k(const Bf16Panel& panel, const Request& request,
@@ -43,7 +46,7 @@ TiledKernel bf16_small_k(const Bf16Panel& panel, const Request& request,
   // A wide panel takes long to stage, so its teams are few.
   if (panel.parts > 1) kernel.least_waves = 1;
   if (request.scalar != ScalarKind::float32 || request.c_aligned) return kernel;
-  if (suits_row_classes(panel, request.shape)) {
+  if (suits_row_classes(panel, request)) {
     kernel.row_classes = aligned_row_classes;
   } else {
     kernel.halo = halo_columns;
