@@ -29,6 +29,7 @@ OBLONG_DEVICE T uniform(T value) {
 OBLONG_DEVICE int lane_of(int thread) { return thread & (warp_size - 1); }
 OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31; }
 
+OBLONG_DEVICE void sync_warp() { __syncwarp(); }
 OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
 
 OBLONG_DEVICE int count_in_warp(bool value) { return __popc(__ballot_sync(whole_warp, value)); }

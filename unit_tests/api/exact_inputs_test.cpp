@@ -84,7 +84,7 @@ TEST_F(LargeFloat, AnyWorkspaceThatServesTheExactKernelsIsEnough) {
 
 // A memory pool that gives nothing ends in the same refusal.
 TEST_F(LargeFloat, WithoutUsableWorkspaceItRunsAsWithExactInputs) {
-  const auto wide = to_view(Matrix(side, 11 * 128));
+  const auto wide = to_view(Matrix(side, Index{11} * 128));
   const auto B = Kokkos::subview(A, std::pair(0, 11 * 128), Kokkos::ALL);
   ASSERT_EQ(explain("N", "T", A, B, wide, exact()).workspace_bytes, 0U);
   ASSERT_GT(explain("N", "T", A, B, wide).workspace_bytes, 0U);

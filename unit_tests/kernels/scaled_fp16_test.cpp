@@ -39,7 +39,7 @@ class ScaledFp16 : public EachRoute {
   Index below(Index end) { return static_cast<Index>(random() % end); }
   double ordinary() { return uniform_in(-1, 1); }
 
-  Value drawn(const Draw& draw, Index line, Index k) const {
+  static Value drawn(const Draw& draw, Index line, Index k) {
     const auto real = static_cast<float>(draw(line, k));
     return {real, is_complex() ? static_cast<float>(draw(line, k)) : 0.0F};
   }
@@ -297,7 +297,10 @@ TEST_P(ScaledFp16, AllTilesTakeTheExactKernelIfHalfOfThemMust) {
 // A small workspace cuts B into panels along n, along k and along the batch. One matrix of the
 // batch has a block that is refused early, and another one that is refused late.
 TEST_P(ScaledFp16, EveryPlanInASmallWorkspaceLeavesOnlyRefusedTilesToTheExactKernel) {
-  constexpr Index batch = 3, rows = 270, cols = 530, k = 704;
+  constexpr Index batch = 3;
+  constexpr Index rows = 270;
+  constexpr Index cols = 530;
+  constexpr Index k = 704;
   const Draw integer = [&](Index, Index) { return static_cast<double>(below(9) - 4); };
   Matrix a = rows_of(k, integer, batch * rows);
   Matrix b = columns_of(batch * k, integer, cols);

@@ -192,7 +192,7 @@ class TileScheduler {
     const auto shift = static_cast<Index>(reinterpret_cast<std::uintptr_t>(p.c.data + at.c) /
                                           sizeof(Scalar) % classes);
     const Index end = (Index{tile.col_block} + 1) * block_n_ - shift;
-    const Index col = greater<Index>(end - block_n_, 0);
+    const auto col = greater<Index>(end - block_n_, 0);
     at.b += col * p.b.line_stride;
     at.c += col * p.c.col_stride;
     at.rows = static_cast<int>(lesser<Index>(block_m_, (p.shape.m - row + classes - 1) / classes));

@@ -15,11 +15,10 @@ class Lister {
         multiprocessors_(device.multiprocessors),
         sink_(sink),
         blank_{variants::blocked, tile, {tile.m, tile.n, square_swizzle}, 0, resources},
-        grid_(shape_, blank_.block),
         fewest_accumulations_(std::max(ceil_div(shape_.k, longest_accumulation),
                                        fewest_float_accumulations(request))) {}
 
-  [[nodiscard]] Index tiles() const { return grid_.count; }
+  [[nodiscard]] Index tiles() const { return grid().count; }
 
   /// More passes make the panels wider, and so give each launch more tiles.
   void list_packed() const {
@@ -28,7 +27,7 @@ class Lister {
       const Index column_bytes = Index{plan.slice_k / plan.tile.k} * 2 * fp16_chunk_bytes;
       const Index columns = (request_.most_workspace - plan.kernel_workspace_bytes) / column_bytes;
       if (columns > 0) list_panels(plan, columns, column_bytes);
-      if (columns >= grid_.across || plan.slice_k <= 4 * fp16_least_k) return;
+      if (columns >= grid().across || plan.slice_k <= 4 * fp16_least_k) return;
     }
   }
 
@@ -41,18 +40,20 @@ class Lister {
       const Index slices =
           waves < 0
               ? 1
-              : std::min(most_slices, std::max<Index>(2, waves * multiprocessors_ / grid_.count));
+              : std::min(most_slices, std::max<Index>(2, waves * multiprocessors_ / grid().count));
       if (slices <= tried) continue;
       tried = slices;
       Decomposition plan = sliced(round_up(fewest_accumulations_, slices), slices);
       if (plan.kernel_workspace_bytes + partials_bytes(plan, request_) > request_.most_workspace)
         return;
       if (plan.slices > 1) plan.variant = variants::large_k;
-      offer(plan, grid_.count * plan.slices, {});
+      offer(plan, grid().count * plan.slices, {});
     }
   }
 
  private:
+  [[nodiscard]] TileGrid grid() const { return {shape_, blank_.block}; }
+
   [[nodiscard]] Decomposition sliced(Index accumulations, Index slices) const {
     Decomposition plan = blank_;
     split_k(plan, shape_.k, round_up(ceil_div(shape_.k, accumulations), plan.tile.k), slices);
@@ -66,17 +67,17 @@ class Lister {
     const auto offer_panel = [&](Index across, Index matrices) {
       Decomposition plan = unpacked;
       plan.kernel_workspace_bytes += across * (request_.b_shared ? 1 : matrices) * column_bytes;
-      offer(plan, grid_.down * across * matrices, {static_cast<int>(across), matrices});
+      offer(plan, grid().down * across * matrices, {static_cast<int>(across), matrices});
     };
-    if (columns < grid_.across) {
+    if (columns < grid().across) {
       for (Index across = columns; across > columns / 3; across -= ceil_div(columns, 32))
         offer_panel(across, request_.b_shared ? shape_.batch : 1);
-    } else if (request_.b_shared || columns >= grid_.across * shape_.batch) {
-      offer_panel(grid_.across, shape_.batch);
+    } else if (request_.b_shared || columns >= grid().across * shape_.batch) {
+      offer_panel(grid().across, shape_.batch);
     } else {
-      const Index most = columns / grid_.across;
+      const Index most = columns / grid().across;
       for (Index matrices = most; matrices > most / 3; matrices -= ceil_div(most, 32))
-        offer_panel(grid_.across, matrices);
+        offer_panel(grid().across, matrices);
     }
   }
 
@@ -90,7 +91,6 @@ class Lister {
   int multiprocessors_;
   Sink<Fp16Params>& sink_;
   Decomposition blank_;
-  TileGrid grid_;
   Index fewest_accumulations_;
 };
 

@@ -102,7 +102,10 @@ class Fp16MainLoop {
       if constexpr (sides > 1) turns_.pass();
       if (side == 0) meanwhile();
       wgmma_finish(products);
-      if (side == sides - 1) pipeline_.empty[stage].arrive_as_warp();
+      if (side == sides - 1) {
+        sync_warp();  // one lane arrives for the reads of all
+        pipeline_.empty[stage].arrive_as_warp();
+      }
       // Rounding to nearest after each chunk keeps the tensor cores' bias from piling up.
       OBLONG_UNROLL
       for (int i = 0; i < fp16_block / 2; ++i)

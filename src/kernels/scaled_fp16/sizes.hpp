@@ -10,7 +10,7 @@ inline constexpr int fp16_block = 128;
 /// A chunk is this many reals along k.
 inline constexpr int fp16_chunk = 32;
 /// Of one chunk of a block, as floats or as pieces.
-inline constexpr int fp16_chunk_bytes = fp16_block * fp16_chunk * sizeof(float);
+inline constexpr int fp16_chunk_bytes = fp16_block * fp16_chunk * int{sizeof(float)};
 /// The guard's bound leaves room for the pieces' rounding from this k on.
 inline constexpr int fp16_least_k = 128;
 /// The guard takes a round of samples for each `fp16_round_length` reals of a line.
