@@ -155,6 +155,22 @@ TEST_P(Variants, EachMatrixOfABatch) {
 
 INSTANTIATE_TEST_SUITE_P(, Variants, testing::ValuesIn(all_routes()), route_name);
 
+using WideReduction = Variants;
+
+// From 2^18 elements on, a GPU's thread adds 16 bytes of each slice.
+TEST_P(WideReduction, TakesAnyStorageOfC) {
+  for (const Storage c : all_storages)
+    expect_exact(515, 517, 40, {Storage::rows, Storage::rows, c});
+  expect_exact(516, 520, 40, aligned, 1, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, WideReduction, testing::ValuesIn(all_routes([](const Route& route) {
+                           return !route.on_host && route.kernel == "fma/blocked" &&
+                                  route.variant == detail::variants::large_k;
+                         })),
+                         route_name);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(WideReduction);
+
 using RowClasses = Variants;
 
 // Only a large C gets such plans, but they serve any. The infinity has its tile recomputed.
