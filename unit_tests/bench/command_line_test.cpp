@@ -291,7 +291,7 @@ TEST_F(CommandLine, AJobsShellIsNoLauncher) {
 
 TEST_F(CommandLine, TheReadmesChartIsThatOfTheCommittedResults) {
   ASSERT_EQ(run("--from '" OBLONG_RESULTS "/h100.csv' --suite headline --chart chart.svg"), 0);
-  EXPECT_TRUE(holds(read("chart.svg"), ">2.12x<"));
+  EXPECT_TRUE(holds(read("chart.svg"), ">2.71x<"));
   EXPECT_EQ(read("chart.svg"), read_file(OBLONG_RESULTS "/../../docs/headline.svg"));
 }
 
