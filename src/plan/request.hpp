@@ -35,6 +35,11 @@ struct Request {
   /// As in Options.
   bool exact_inputs = false;
   Index most_workspace = most_workspace_bytes;
+  /// The workspace that a kernel which needs far more may take, or 0; see
+  /// Options::workspace_budget.
+  Index budget = 0;
+  /// Whether a kernel may use workspace for more than split-K's partial sums.
+  bool kernel_workspace = true;
   /// The planner shows each kernel a product twice: first the way round that most kernels store
   /// best, and then transposed, with this set.
   bool alternate = false;
