@@ -51,7 +51,8 @@ add_library(
   api/tensor_test.cpp
   kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/exception_flags_test.cpp
   kernels/gemv_test.cpp kernels/scaled_fp16_test.cpp kernels/simd_test.cpp kernels/variants_test.cpp
-  planner/batch_planner_test.cpp planner/cards_test.cpp planner/planner_test.cpp
+  planner/batch_planner_test.cpp planner/budget_test.cpp planner/cards_test.cpp
+  planner/planner_test.cpp
   planner/profile_test.cpp planner/registry_test.cpp planner/scaled_fp16_planner_test.cpp
   planner/simd_planner_test.cpp support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
@@ -65,7 +66,7 @@ oblong_add_tests(
           api/generic_test.cpp api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
           kernels/index_maps_test.cpp kernels/large_test.cpp
           runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
-          runtime/workspace_test.cpp
+          runtime/workspace_budget_test.cpp runtime/workspace_test.cpp
           support/calls.cpp support/route.cpp support/tensor_calls.cpp
   LIBRARIES oblong_route_tests oblong_test_main oblong_test_matrix)
 oblong_add_tests(oblong_lifetime_test SOURCES runtime/lifetime_test.cpp

@@ -31,6 +31,10 @@ struct Explanation {
   std::string vectors;
   /// With tensor cores, the GPU whose path this one takes: "Hopper" or "Ampere". Otherwise empty.
   std::string path;
+  /// The Options::workspace_budget that the fastest plan needs, or 0 if a larger one buys nothing.
+  std::int64_t useful_budget_bytes = 0;
+  /// How many times as fast that plan is as this one, by the planner's model.
+  double budget_speedup = 1;
 };
 
 std::ostream& operator<<(std::ostream& out, const Explanation& explanation);

@@ -7,7 +7,7 @@
 
 namespace oblong::detail {
 
-/// A message, its copy on the host and the local product's workspace stay under 64 MiB.
+/// Without a budget, a message, its copy on the host and the product's workspace stay under 64 MiB.
 inline constexpr std::size_t most_message_bytes = std::size_t{15} << 20;
 
 /// They follow from C's extents, the sum's size and whether there is a beta. So a rank with any

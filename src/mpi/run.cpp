@@ -8,6 +8,7 @@
 #include "mpi/buffers.hpp"
 #include "mpi/communicator.hpp"
 #include "mpi/failure_message.hpp"
+#include "plan/budget.hpp"
 #include "problem/lower.hpp"
 #include "runtime/reach.hpp"
 #include "runtime/workspace.hpp"
@@ -47,6 +48,12 @@ std::vector<Agreed> what_must_agree(const Call& call, const ErasedScalars& scala
           {"the imaginary part of beta", number(scalars.beta.imag())}};
 }
 
+// The local products get no more of a caller's workspace than check_workspace_ahead has seen.
+Options with_checked_workspace(Options options) {
+  options.workspace_bytes = std::min(options.workspace_bytes, max_workspace_bytes);
+  return options;
+}
+
 // The local products write to the message, so they cannot see a workspace that lies in C. And where
 // there are several, a later one must not lack workspace after the first has reached C.
 template <class Space>
@@ -54,8 +61,7 @@ void check_workspace_ahead(const Space& space, const Call& call, const Options& 
                            bool several_blocks) {
   if (has_own_workspace(options)) {
     const std::size_t bytes = several_blocks ? max_workspace_bytes : options.workspace_bytes;
-    check_own_workspace(space, call, options,
-                        static_cast<Index>(std::min(bytes, max_workspace_bytes)));
+    check_own_workspace(space, call, options, static_cast<Index>(bytes));
   } else if (several_blocks) {
     const Workspace<Space> largest(space, max_workspace_bytes);
     if (largest.data() == nullptr) refuse(call, largest.shortage());
@@ -101,18 +107,18 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
   if (!error.empty()) fail_without_kernels(error);
 
   const Space& space = *instance;
+  const Options local = with_checked_workspace(options);
   Lowered whole{};
   error = error_of([&] {
     whole = lower(call, scalars.alpha != 0.0L).product;
     check_reach(space, call, whole.shape);
-    check_workspace_ahead(space, call, options, blocks.after(*block).has_value());
+    check_workspace_ahead(space, call, local, blocks.after(*block).has_value());
   });
   const bool has_terms = whole.shape.k > 0 && !is_empty(whole.shape);
   for (; block; block = blocks.after(*block)) {
     if (error.empty() && has_terms) {
-      error = error_of([&] {
-        kernels.multiply(space, call_for_block(call, *block, buffers->product), options);
-      });
+      error = error_of(
+          [&] { kernels.multiply(space, call_for_block(call, *block, buffers->product), local); });
     }
     const bool failed = !error.empty();
     const MessageJob job{*block,

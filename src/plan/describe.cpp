@@ -1,5 +1,7 @@
 #include "plan/describe.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -35,6 +37,14 @@ Explanation describe(const Shape& shape, const Plan& plan, const Device& device)
   return result;
 }
 
+void describe_budget_gain(const Plan& plan, Index budget, const Plan& unlimited,
+                          Explanation& explanation) {
+  const Index allowed = std::max(budget, most_workspace_bytes);
+  if (unlimited.workspace_bytes <= allowed || unlimited.nanoseconds >= plan.nanoseconds) return;
+  explanation.useful_budget_bytes = unlimited.workspace_bytes;
+  explanation.budget_speedup = plan.nanoseconds / unlimited.nanoseconds;
+}
+
 }  // namespace oblong::detail
 
 std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanation) {
@@ -53,6 +63,12 @@ std::ostream& oblong::operator<<(std::ostream& out, const Explanation& explanati
     out << "  k in:  " << counted(e.slices, "slice", "slices") << ", "
         << counted(e.passes, "pass", "passes") << ", " << e.workspace_bytes
         << " bytes of workspace\n";
+  }
+  if (e.useful_budget_bytes > 0) {
+    // Rounded up, so that the figure serves as a budget.
+    out << "  more:  a workspace budget of " << detail::ceil_div(e.useful_budget_bytes, 1 << 20)
+        << " MiB would make it about " << std::max(1L, std::lround(100 * (e.budget_speedup - 1)))
+        << "% faster\n";
   }
   return out;
 }

@@ -33,7 +33,7 @@ void CallPlan::for_each(const std::function<void(const PlannedStep&)>& use) cons
 
 PlannedStep CallPlan::planned(const Step& step) const {
   const Index most = std::min(most_workspace_, most_workspace_bytes - most_staged_bytes);
-  PlannedStep result{step, planning_.plan(step.product, most, step.upper_only)};
+  PlannedStep result{step, planning_.with_budget(0).plan(step.product, most, step.upper_only)};
   // The kernel that adds slices can mirror them too, which saves a launch.
   if (result.plan.upper_only && result.plan.slices > 1 && step.target == Target::staged &&
       step.writeback_count == 1) {
@@ -60,10 +60,15 @@ CallPlan CallPlan::best(const Call& call, const Nest& nest, const Options& optio
   return plans;
 }
 
+std::optional<CallPlan> CallPlan::without_budget() const {
+  if (planning_.budget() == 0) return {};
+  return CallPlan(*call_, *nest_, planning_.with_budget(0), most_workspace_);
+}
+
 std::optional<CallPlan> CallPlan::without_workspace() const {
   if (!has_kernel_workspace_) return {};
-  const CallPlan exact(*call_, *nest_, planning_.with_exact_inputs(), most_workspace_);
-  return exact.workspace_bytes() == 0 ? std::optional(exact) : std::nullopt;
+  const CallPlan lean(*call_, *nest_, planning_.without_kernel_workspace(), most_workspace_);
+  return lean.workspace_bytes() == 0 ? std::optional(lean) : std::nullopt;
 }
 
 }  // namespace oblong::detail

@@ -20,8 +20,10 @@ class CallPlan {
   static CallPlan best(const Call& call, const Nest& nest, const Options& options,
                        const Device& device);
 
-  /// What the call would run with Options::exact_inputs, if that takes no workspace and this one's
-  /// kernels do.
+  /// What the call would run with no budget, if it has one.
+  [[nodiscard]] std::optional<CallPlan> without_budget() const;
+  /// What it would run if no kernel had workspace of its own, if that takes no workspace at all and
+  /// this one's kernels do.
   [[nodiscard]] std::optional<CallPlan> without_workspace() const;
 
   void for_each(const std::function<void(const PlannedStep&)>& use) const;
@@ -36,7 +38,7 @@ class CallPlan {
   [[nodiscard]] Variant variant() const { return variant_; }
 
  private:
-  /// No plan takes more than `most_workspace`.
+  /// No plan takes more than `most_workspace`, unless it computes the whole call and has a budget.
   CallPlan(const Call& call, const Nest& nest, const Planning& planning, Index most_workspace);
 
   [[nodiscard]] PlannedStep planned(const Step& step) const;

@@ -12,7 +12,7 @@ namespace {
 // Planning takes about as long as a launch, and solvers repeat their shapes: GMRES has two for each
 // vector of its basis.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
-  using Key = std::array<Index, 18>;
+  using Key = std::array<Index, 19>;
   struct Entry {
     Key key;
     std::optional<Plan> plan;
@@ -23,7 +23,7 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
        {request.tensor_cores, request.a_along_k, request.b_along_k, request.c_aligned,
         request.c_down, request.one_input, request.in_place, request.a_along_batch,
         request.b_along_batch, request.c_along_batch, request.a_shared, request.b_shared,
-        request.upper_only, request.exact_inputs}) {
+        request.upper_only, request.exact_inputs, request.kernel_workspace}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
   const Shape& shape = request.shape;
@@ -36,6 +36,7 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
                 static_cast<Index>(request.scalar),
                 flags,
                 request.most_workspace,
+                request.budget,
                 device.capabilities.bits(),
                 reinterpret_cast<std::intptr_t>(device.name),
                 device.multiprocessors,
@@ -61,6 +62,8 @@ Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_onl
   request.upper_only = upper_only;
   request.exact_inputs = exact_inputs_;
   request.most_workspace = most_workspace;
+  request.budget = budget_;
+  request.kernel_workspace = kernel_workspace_;
   if (call_->generic)
     return make_generic_plan(request, static_cast<Index>(call_->sum_bytes), device_);
   const std::optional<Plan>& plan = remembered_plan(request, device_);
@@ -76,6 +79,7 @@ std::optional<Plan> Planning::plan_in_place(const Lowered& product) const {
   if (call_->generic) return {};
   Request request = make_request(product, call_->scalar, tensor_cores_);
   request.in_place = true;
+  request.kernel_workspace = kernel_workspace_;
   return remembered_plan(request, device_);
 }
 

@@ -3,22 +3,34 @@
 
 #include <oblong/detail/call.hpp>
 
+#include "plan/budget.hpp"
 #include "plan/plan.hpp"
 
 namespace oblong::detail {
 
 class Planning {
  public:
+  /// Throws oblong::Error if the environment's budget is needed and is no size.
   Planning(const Call& call, const Options& options, const Device& device)
       : call_(&call),
         tensor_cores_(options.tensor_cores),
         exact_inputs_(options.exact_inputs),
+        budget_(budget_of(options)),
         device_(device) {}
 
-  [[nodiscard]] Planning with_exact_inputs() const {
-    Planning exact = *this;
-    exact.exact_inputs_ = true;
-    return exact;
+  /// As in Request.
+  [[nodiscard]] Index budget() const { return budget_; }
+
+  [[nodiscard]] Planning with_budget(Index budget) const {
+    Planning other = *this;
+    other.budget_ = budget;
+    return other;
+  }
+
+  [[nodiscard]] Planning without_kernel_workspace() const {
+    Planning lean = with_budget(0);
+    lean.kernel_workspace_ = false;
+    return lean;
   }
 
   /// Throws oblong::Error if no kernel takes the product.
@@ -29,7 +41,8 @@ class Planning {
 
  private:
   const Call* call_;
-  bool tensor_cores_, exact_inputs_;
+  bool tensor_cores_, exact_inputs_, kernel_workspace_ = true;
+  Index budget_;
   Device device_;
 };
 

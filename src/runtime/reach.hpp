@@ -25,10 +25,6 @@ void check_reach(const Space& space, const Call& call, const Shape& shape) {
   }
 }
 
-inline bool has_own_workspace(const Options& options) {
-  return options.workspace != nullptr || options.workspace_bytes != 0;
-}
-
 template <class Space>
 void check_own_workspace(const Space& space, const Call& call, const Options& options,
                          Index needed) {

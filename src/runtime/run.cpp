@@ -8,6 +8,7 @@
 
 #include "arch/scalars.hpp"
 #include "arch/spaces.hpp"
+#include "plan/budget.hpp"
 #include "plan/describe.hpp"
 #include "problem/checks.hpp"
 #include "problem/lower.hpp"
@@ -67,16 +68,22 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
   check_reach(space, call, nest.product.shape);
   CallPlan plans = CallPlan::best(call, nest, options, device_of(space));
   prepare(space, call);
-  // A call that can do without workspace adds no allocation to a graph, and needs no memory pool.
-  if (plans.has_kernel_workspace() && !has_own_workspace(options) && is_captured(space))
+  if (plans.has_kernel_workspace() && !has_own_workspace(options) && is_captured(space)) {
+    // A graph takes its memory when it is launched, too late to fall back.
+    plans = plans.without_budget().value_or(plans);
+    // A call that can do without workspace adds no allocation to a graph, and needs no memory pool.
     plans = plans.without_workspace().value_or(plans);
+  }
   std::optional<CallMemory<Space>> memory;
-  try {
-    memory.emplace(space, call, options, plans);
-  } catch (const Refusal&) {
-    const std::optional<CallPlan> lean = plans.without_workspace();
-    if (!lean) throw;
-    memory.emplace(space, call, options, plans = *lean);
+  while (!memory) {
+    try {
+      memory.emplace(space, call, options, plans);
+    } catch (const Refusal&) {
+      std::optional<CallPlan> leaner = plans.without_budget();
+      if (!leaner) leaner = plans.without_workspace();
+      if (!leaner) throw;
+      plans = *leaner;
+    }
   }
 
   log_call(call, nest, reads_output, plans.variant().name(), Space::name());
@@ -144,8 +151,12 @@ Explanation explain_gemm(const Space& space, const Call& call, const Options& op
   const DriverScope<Space> scope(&space);
   check_reach(space, call, product.shape);
   const Device device = device_of(space);
-  return describe(product.shape,
-                  Planning(call, options, device).plan(product, most_workspace_bytes), device);
+  const Planning planning(call, options, device);
+  const Plan plan = planning.plan(product, most_workspace_bytes);
+  const Plan unlimited = planning.with_budget(unlimited_budget).plan(product, most_workspace_bytes);
+  Explanation explanation = describe(product.shape, plan, device);
+  describe_budget_gain(plan, planning.budget(), unlimited, explanation);
+  return explanation;
 }
 
 template <class Space>

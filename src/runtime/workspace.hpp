@@ -1,6 +1,7 @@
 // Memory for one call's partial sums or host scratch, from a pool that Kokkos::finalize releases.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <oblong/options.hpp>
 #include <string>
@@ -10,15 +11,15 @@
 
 namespace oblong::detail {
 
-/// Valid for the work that is queued on the space during its lifetime. On a GPU, `bytes` is at most
-/// max_workspace_bytes, and all of that is taken, so that it never has to be replaced.
+/// Valid for the work that is queued on the space during its lifetime. On a GPU at least
+/// max_workspace_bytes is taken, so that only a plan with a budget ever has it replaced.
 template <class Space>
 class Workspace {
  public:
   Workspace(const Space& space, std::size_t bytes, Use use = Use::workspace)
       : space_(space),
         use_(use),
-        bytes_(is_host<Space> ? bytes : max_workspace_bytes),
+        bytes_(is_host<Space> ? bytes : std::max(bytes, max_workspace_bytes)),
         buffer_(space, use, bytes_) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;

@@ -1,6 +1,7 @@
 // The MPI calls, on however many ranks this program is started.
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <oblong/mpi.hpp>
 
@@ -277,6 +278,14 @@ TEST_F(MpiCall, ThrowsOneRanksErrorOnAllAndWritesNothing) {
   EXPECT_TRUE(refused([&] { multiply("T", 1, A, C); }, {"shares memory with C", by_last}));
 
   options = {};
+  multiply("T", 1, A, C);
+  EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7 + 50000.0 * rank_count())));
+}
+
+TEST_F(MpiCall, NeedsOnlyTheUsualSizeOfALargerWorkspace) {
+  const Kokkos::View<char*> memory("workspace", max_workspace_bytes);
+  options.workspace = memory.data();
+  options.workspace_bytes = SIZE_MAX;
   multiply("T", 1, A, C);
   EXPECT_TRUE(same(to_matrix(C), filled(4, 4, 7 + 50000.0 * rank_count())));
 }

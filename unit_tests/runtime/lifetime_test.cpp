@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <oblong/oblong.hpp>
 #include <thread>
 
+#include "plan/budget.hpp"
 #include "support/throws.hpp"
 
 namespace oblong::test {
@@ -46,6 +48,30 @@ testing::AssertionResult is_refused_with(std::size_t spare_bytes, const std::fun
   return result;
 }
 #endif
+
+void expect_budget_from_environment() {
+  const Kokkos::View<float**, Host> input("input", 3, 3);
+  const Kokkos::View<float**, Host> output("output", 3, 3);
+  Kokkos::deep_copy(output, 7);
+  Options chosen;
+  chosen.workspace_budget = std::size_t{1} << 30;
+  Options own;
+  own.workspace_bytes = std::size_t{2} << 30;
+
+  setenv("OBLONG_WORKSPACE_BUDGET", "lots", 1);
+  EXPECT_TRUE(throws<Error>([&] { gemm("N", "N", 1, input, input, 0, output); },
+                            {"OBLONG_WORKSPACE_BUDGET is \"lots\""}));
+  EXPECT_EQ(output(2, 2), 7);
+  EXPECT_EQ(explain("N", "N", input, input, output, chosen).m, 3);
+
+  for (const char* value : {"4G", "ignored, since it has been read"}) {
+    setenv("OBLONG_WORKSPACE_BUDGET", value, 1);
+    EXPECT_EQ(explain("N", "N", input, input, output).m, 3);
+    EXPECT_EQ(detail::budget_of({}), detail::Index{4} << 30);
+    EXPECT_EQ(detail::budget_of(chosen), detail::Index{1} << 30);
+    EXPECT_EQ(detail::budget_of(own), detail::Index{2} << 30);
+  }
+}
 
 void expect_errors_without_memory() {
 #ifndef __SANITIZE_ADDRESS__
@@ -110,6 +136,7 @@ TEST(Lifetime, CallsNeedARunningKokkosWhichReleasesTheWorkspace) {
   Kokkos::initialize();
   Kokkos::Tools::Experimental::set_allocate_data_callback(count<1>);
   Kokkos::Tools::Experimental::set_deallocate_data_callback(count<-1>);
+  expect_budget_from_environment();
   expect_errors_without_memory();
   expect_first_call_refused_in_a_capture();
   expect_first_call_beside_a_capture();
