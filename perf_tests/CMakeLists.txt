@@ -37,7 +37,7 @@ add_library(
   $<TARGET_OBJECTS:oblong_bench_utf8>)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
 target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
-                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${OBLONG_INTERNAL_INCLUDES})
 target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11 Iconv::Iconv)
 

@@ -7,6 +7,7 @@
 
 #include "cli/sources.hpp"
 #include "io/text.hpp"
+#include "plan/budget.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -62,6 +63,18 @@ CLI::Option* add_sustained_option(CLI::App& app, double& seconds) {
   };
   const char* help = "Run each contender this long without a pause, and take the mean per call";
   return app.add_option_function<std::string>("--sustained", take, help)->type_name("SECONDS");
+}
+
+CLI::Option* add_budget_option(CLI::App& app, std::size_t& bytes) {
+  constexpr const char* flag = "--workspace-budget";
+  const auto take = [&bytes](const std::string& given) {
+    const std::optional<std::size_t> size = detail::parse_byte_size(given);
+    if (!size)
+      throw CLI::ValidationError(flag, '"' + given + "\" is not " + detail::byte_size_forms);
+    bytes = *size;
+  };
+  const char* help = "Run oblong with this Options::workspace_budget, such as 4G";
+  return app.add_option_function<std::string>(flag, take, help)->type_name("SIZE");
 }
 
 }  // namespace
@@ -127,12 +140,13 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   Conditions& conditions = arguments.settings.conditions;
   CLI::Option* exact = app.add_flag("--exact-inputs", conditions.exact_inputs,
                                     "Run oblong with Options::exact_inputs = true");
+  CLI::Option* budget = add_budget_option(app, conditions.workspace_budget);
   CLI::Option* data = add_data_option(app, conditions.data);
   CLI::Option* sustained = add_sustained_option(app, conditions.sustained_seconds);
   CLI::Option* one_shape = add_shape_options(app, cells)->excludes(suites, shapes);
   CLI::Option* from =
       add_file("--from", sources.saved_path, "Measure nothing: take the results from this file")
-          ->excludes(shapes, one_shape, csv, peer_list, plain, exact, data, sustained);
+          ->excludes(shapes, one_shape, csv, peer_list, plain, exact, budget, data, sustained);
   CLI::Option* overhead =
       app.add_flag("--overhead", arguments.overhead, "Only time what a small call costs the host")
           ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from, data, sustained);
@@ -140,7 +154,7 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
       add_file("--tune", arguments.tune_path,
                "Only fit the planner to this device, and save the profile for OBLONG_PROFILE")
           ->excludes(suites, shapes, one_shape, csv, report, chart, compare, from, overhead,
-                     peer_list, plain, exact, data, sustained);
+                     peer_list, plain, exact, budget, data, sustained);
   app.add_option("--tune-seconds", arguments.tune_seconds,
                  "About how long that takes; 180 by default")
       ->type_name("SECONDS")
@@ -161,6 +175,9 @@ Arguments parse_arguments(int argc, char** argv, const Ranks& ranks) {
   arguments.settings.kokkos_kernels = std::count(peers.begin(), peers.end(), "kokkos_kernels") > 0;
   arguments.settings.cublas = std::count(peers.begin(), peers.end(), "cublas") > 0;
   arguments.settings.openblas = std::count(peers.begin(), peers.end(), "openblas") > 0;
+  // The library would take the variable's budget, so the rows must record it.
+  if (conditions.workspace_budget == 0 && !*from)
+    conditions.workspace_budget = detail::environment_budget();
   if (*one_shape) sources.one_shape = cells;
   read_sources(arguments, sources, ranks);
   return arguments;

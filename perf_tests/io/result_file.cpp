@@ -1,6 +1,7 @@
 #include "io/result_file.hpp"
 
 #include <cmath>
+#include <cstdint>
 #include <stdexcept>
 #include <utility>
 
@@ -88,10 +89,11 @@ Row row_of(const Machine& machine, const Result& result) {
                          {"date", machine.date},
                          {"one_way_gb_per_s", if_known(machine.one_way_bytes_per_second / 1e9)},
                          {"cache_mb", if_known(machine.cache_bytes / 1e6)}});
-  const auto& [data, exact_inputs, sustained_seconds] = result.conditions;
+  const auto& [data, exact_inputs, sustained_seconds, budget] = result.conditions;
   row.insert(row.end(), {{"data", name_of(data)},
                          {"exact_inputs", exact_inputs ? "1" : "0"},
-                         {"sustained_s", sustained_seconds > 0 ? exactly(sustained_seconds) : ""}});
+                         {"sustained_s", sustained_seconds > 0 ? exactly(sustained_seconds) : ""},
+                         {"workspace_budget", budget > 0 ? std::to_string(budget) : ""}});
   return row;
 }
 
@@ -115,10 +117,19 @@ Figures figures_in(const CsvRow& row, const std::string& name, const std::string
           row[status] == "wrong", number_or(row, name + "_noise", 0)};
 }
 
+// As any other number, since a program that saves the file again may write 4294967296.0.
+std::size_t budget_in(const CsvRow& row) {
+  const std::string cell = row["workspace_budget"];
+  const double bytes = cell.empty() ? 0 : number_in(cell);
+  const bool in_range = bytes >= 0 && bytes <= 0x1p64;
+  if (!in_range) reject("workspace_budget", cell, "a number of bytes");
+  return bytes < 0x1p64 ? static_cast<std::size_t>(bytes) : SIZE_MAX;
+}
+
 Conditions conditions_in(const CsvRow& row) {
   return {parse_data(row["data"]),
           parse_choice("exact_inputs", row["exact_inputs"], {"0", "1"}) == "1",
-          number_or(row, "sustained_s", 0)};
+          number_or(row, "sustained_s", 0), budget_in(row)};
 }
 
 Result result_in(const CsvRow& row) {

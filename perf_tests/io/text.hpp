@@ -67,4 +67,12 @@ inline std::string counted(long long count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+/// Without rounding, such as "4 GiB" or "1536 MiB".
+inline std::string in_largest_unit(std::size_t bytes) {
+  constexpr std::array units{" B", " KiB", " MiB", " GiB", " TiB"};
+  std::size_t unit = 0;
+  for (; unit + 1 < units.size() && bytes > 0 && bytes % 1024 == 0; ++unit) bytes /= 1024;
+  return std::to_string(bytes) + units.at(unit);
+}
+
 }  // namespace oblong::bench

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -35,11 +36,13 @@ struct Conditions {
   bool exact_inputs = false;
   /// How long each contender runs without a pause, or 0 for interleaved rounds.
   double sustained_seconds = 0;
+  /// In bytes, from the command line or else the environment; 0 for none.
+  std::size_t workspace_budget = 0;
 };
 
 inline bool operator==(const Conditions& x, const Conditions& y) {
   return x.data == y.data && x.exact_inputs == y.exact_inputs &&
-         x.sustained_seconds == y.sustained_seconds;
+         x.sustained_seconds == y.sustained_seconds && x.workspace_budget == y.workspace_budget;
 }
 
 inline bool is_default(const Conditions& conditions) { return conditions == Conditions{}; }
@@ -47,7 +50,9 @@ inline bool is_default(const Conditions& conditions) { return conditions == Cond
 /// Such as "signed data, sustained for 10 s".
 inline std::string description_of(const Conditions& conditions) {
   const double seconds = conditions.sustained_seconds;
+  const std::size_t budget = conditions.workspace_budget;
   return name_of(conditions.data) + " data" + (conditions.exact_inputs ? ", exact inputs" : "") +
+         (budget > 0 ? ", a workspace budget of " + in_largest_unit(budget) : "") +
          (seconds > 0 ? ", sustained for " + exactly(seconds) + " s" : "");
 }
 

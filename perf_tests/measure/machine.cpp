@@ -116,7 +116,9 @@ Explanation best_of(const Options& options) {
 }  // namespace
 
 Machine measure_machine(const Settings& settings) {
-  const Options options = options_of(settings);
+  Options options = options_of(settings);
+  // The limit of double is the FP64 units', whatever a budget would buy.
+  options.workspace_budget = max_workspace_bytes;
   const Explanation plan =
       best_of<float, double, Kokkos::complex<float>, Kokkos::complex<double>>(options);
 

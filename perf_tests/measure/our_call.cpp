@@ -100,6 +100,7 @@ Options options_of(const Settings& settings) {
   Options options;
   options.tensor_cores = settings.tensor_cores;
   options.exact_inputs = settings.conditions.exact_inputs;
+  options.workspace_budget = settings.conditions.workspace_budget;
   return options;
 }
 

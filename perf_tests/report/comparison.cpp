@@ -1,5 +1,6 @@
 #include "report/comparison.hpp"
 
+#include <algorithm>
 #include <ostream>
 #include <sstream>
 #include <utility>
@@ -24,11 +25,29 @@ std::string place_of(const Machine& machine) {
   return machine.device + " (" + machine.back_end + ", " + counted(machine.ranks, "rank") + ")";
 }
 
+// oblong's options change no problem, and what they cost or gain is worth comparing. So these are
+// all that have the same data and timing, those with the same options first.
+std::vector<Conditions> comparable_with(const Conditions& now, std::vector<Conditions> all) {
+  const auto is_other_problem = [&](const Conditions& x) {
+    return x.data != now.data || x.sustained_seconds != now.sustained_seconds;
+  };
+  all.erase(std::remove_if(all.begin(), all.end(), is_other_problem), all.end());
+  const auto differences = [&](const Conditions& x) {
+    return std::pair(x.exact_inputs != now.exact_inputs,
+                     x.workspace_budget != now.workspace_budget);
+  };
+  std::stable_sort(all.begin(), all.end(), [&](const Conditions& x, const Conditions& y) {
+    return differences(x) < differences(y);
+  });
+  return all;
+}
+
 }  // namespace
 
 Comparison::Comparison(std::string source, Run old, std::optional<double> tolerance)
     : source_(valid_utf8(std::move(source))),
       old_(std::move(old)),
+      old_conditions_(conditions_of(old_.results)),
       tolerance_(tolerance.value_or(usual_tolerance(old_.machine))) {
   for (std::size_t i = 0; i < old_.results.size(); ++i) {
     const Result& result = old_.results[i];
@@ -41,15 +60,12 @@ Comparison::Comparison(std::string source, Run old, std::optional<double> tolera
 }
 
 Comparison::Key Comparison::key_of(const Shape& shape, const Conditions& conditions) {
-  return {product_of(shape), conditions.data, conditions.exact_inputs,
-          conditions.sustained_seconds};
+  return {product_of(shape), conditions.data, conditions.exact_inputs, conditions.sustained_seconds,
+          conditions.workspace_budget};
 }
 
 const Result* Comparison::counterpart(const Result& now) const {
-  // It is an option of oblong's, whose cost is worth comparing, and changes no problem.
-  Conditions switched = now.conditions;
-  switched.exact_inputs = !switched.exact_inputs;
-  for (const Conditions& conditions : {now.conditions, switched}) {
+  for (const Conditions& conditions : comparable_with(now.conditions, old_conditions_)) {
     const Key key = key_of(now.shape, conditions);
     if (const auto named = by_name_.find({now.shape.name, key}); named != by_name_.end())
       return &old_.results[named->second];
@@ -60,10 +76,9 @@ const Result* Comparison::counterpart(const Result& now) const {
 }
 
 std::string Comparison::about_conditions(const std::vector<Result>& now) const {
-  const std::vector<Conditions> before = conditions_of(old_.results);
   const std::vector<Conditions> after = conditions_of(now);
-  if (before == after) return "";
-  return "That file has " + descriptions_of(before) + ", and this run has " +
+  if (old_conditions_ == after) return "";
+  return "That file has " + descriptions_of(old_conditions_) + ", and this run has " +
          descriptions_of(after) + ".";
 }
 

@@ -19,7 +19,7 @@ class Comparison {
   Comparison(std::string source, Run old, std::optional<double> tolerance);
 
   /// The earlier row that measured the same product on the same data and timed it the same way, or
-  /// null. One with the same `exact_inputs` comes first, and then one of the same name.
+  /// null. The one that differs least in oblong's options comes first, then one of the same name.
   [[nodiscard]] const Result* counterpart(const Result& now) const;
   /// A sentence that names the conditions of both runs, or nothing if they are the same.
   [[nodiscard]] std::string about_conditions(const std::vector<Result>& now) const;
@@ -32,13 +32,14 @@ class Comparison {
   void print(std::ostream& out, const Run& now) const;
 
  private:
-  using Key = std::tuple<ShapeCells, Data, bool, double>;
+  using Key = std::tuple<ShapeCells, Data, bool, double, std::size_t>;
 
   static Key key_of(const Shape& shape, const Conditions& conditions);
   [[nodiscard]] double noise_seconds(const Figures& old, const Figures& now) const;
 
   std::string source_;
   Run old_;
+  std::vector<Conditions> old_conditions_;
   double tolerance_;
   /// Of old_'s rows that set a standard, the first of each product: under any name, and under each.
   std::map<Key, std::size_t> by_product_;

@@ -139,7 +139,8 @@ std::string as_html(const Run& run, const std::string& comparison) {
     body += section("Roofline",
                     paragraph("The lines are the limits of memory and of arithmetic. A dot names "
                               "its row when you point at it. "
-                              "Operands that fit a cache can lie above the slope.") +
+                              "Operands that fit a cache can lie above the slope, and with a "
+                              "workspace budget double precision can lie above its peak.") +
                         roofline);
   }
   body +=

@@ -184,6 +184,8 @@ TEST(Settings, ReachOblongsOptions) {
   settings.conditions.exact_inputs = true;
   settings.tensor_cores = false;
   EXPECT_TRUE(!options_of(settings).tensor_cores && options_of(settings).exact_inputs);
+  settings.conditions.workspace_budget = 5000000000;
+  EXPECT_EQ(options_of(settings).workspace_budget, 5000000000U);
 }
 
 }  // namespace

@@ -153,6 +153,10 @@ TEST_F(CommandLine, AMistakeStopsItBeforeAnythingRuns) {
         std::pair("--sustained nan", "no number above 0"),
         std::pair("--sustained inf", "up to 3600"),
         std::pair("--sustained 3601", "up to 3600"),
+        std::pair("--workspace-budget 4X", "\"4X\" is not a size such as 4G"),
+        std::pair("--workspace-budget ''", "is not a size"),
+        std::pair("--from a.csv --workspace-budget 4G", "excludes"),
+        std::pair("--tune a.csv --workspace-budget 4G", "excludes"),
         std::pair("--overhead --sustained 1", "excludes"),
         std::pair("--from a.csv --data wide", "excludes"),
         std::pair("--tune a.csv --exact-inputs", "excludes"),
@@ -186,9 +190,22 @@ TEST_F(CommandLine, ConditionsAreAppliedShownAndSaved) {
   for (const char* part : {"Conditions: signed data, exact inputs, sustained for 0.01 s\n",
                            "skipped: repeated in_place calls", "skipped: needs 2e+06 GB"})
     EXPECT_TRUE(holds(output, part));
-  EXPECT_TRUE(holds(read("out.csv"), ",signed,1,0.01\n"));
+  EXPECT_TRUE(holds(read("out.csv"), ",signed,1,0.01,\n"));
   ASSERT_EQ(run("--from out.csv"), 0) << output;
   EXPECT_TRUE(holds(output, "Conditions: signed data"));
+}
+
+TEST_F(CommandLine, TheBudgetIsTheFlagsOrElseTheEnvironments) {
+  const std::string shape = "--m 9 --n 8 --k 7 --peers none --csv out.csv";
+  ASSERT_EQ(run(shape + " --workspace-budget 4G", "OBLONG_WORKSPACE_BUDGET=1.5G"), 0) << output;
+  EXPECT_TRUE(holds(output, "Conditions: uniform data, a workspace budget of 4 GiB\n"));
+  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,4294967296\n"));
+  ASSERT_EQ(run(shape, "OBLONG_WORKSPACE_BUDGET=1.5G"), 0) << output;
+  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,1610612736\n"));
+  EXPECT_EQ(run(shape, "OBLONG_WORKSPACE_BUDGET=lots"), 2);
+  EXPECT_TRUE(holds(output, "OBLONG_WORKSPACE_BUDGET is \"lots\""));
+  ASSERT_EQ(run("--from out.csv", "OBLONG_WORKSPACE_BUDGET=lots"), 0) << output;
+  EXPECT_TRUE(holds(output, "a workspace budget of 1536 MiB\n"));
 }
 
 TEST_F(CommandLine, ASustainedRunLastsItsSpan) {

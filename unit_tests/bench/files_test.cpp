@@ -230,11 +230,12 @@ TEST(Results, AreReadBackWhole) {
 }
 
 TEST(Results, EndWithEachRowsConditions) {
-  bench::Run run{some_machine(), {skipped_row("usual"), skipped_row("other")}};
-  run.results[1].conditions = {Data::wide, true, 2.5};
+  bench::Run run{some_machine(), {skipped_row("usual"), skipped_row("other"), skipped_row("most")}};
+  run.results[1].conditions = {Data::wide, true, 2.5, 4294967297};
+  run.results[2].conditions.workspace_budget = SIZE_MAX;
   const std::string text = as_csv(run);
-  for (const char* part :
-       {",cache_mb,data,exact_inputs,sustained_s\n", ",uniform,0,\n", ",wide,1,2.5\n"})
+  for (const char* part : {",cache_mb,data,exact_inputs,sustained_s,workspace_budget\n",
+                           ",uniform,0,,\n", ",wide,1,2.5,4294967297\n"})
     EXPECT_TRUE(holds(text, part));
   EXPECT_EQ(conditions_of(parse_results("file", text).results), conditions_of(run.results));
 }
@@ -245,7 +246,9 @@ TEST(Results, WithoutConditionsHaveTheDefaultAndWithBadOnesAreRefused) {
                                      "\n1,1,1,ok,1,1,1," + cell + '\n');
   };
   EXPECT_TRUE(is_default(with("name", "old").results.at(0).conditions));
-  for (const char* column : {"data", "exact_inputs", "sustained_s"})
+  EXPECT_EQ(with("workspace_budget", "4294967296.0").results.at(0).conditions.workspace_budget,
+            4294967296U);
+  for (const char* column : {"data", "exact_inputs", "sustained_s", "workspace_budget"})
     EXPECT_TRUE(test::throws<std::runtime_error>([&] { with(column, "-1"); }, {"line 2", column}));
 }
 

@@ -146,6 +146,30 @@ TEST(Comparison, MatchesOnlyTheSameDataAndTimingAndNotesExactInputs) {
   EXPECT_FALSE(with_both.is_regression(under(exact, 2)));
 }
 
+TEST(Comparison, MatchesAnotherBudgetUnlessItHasTheSame) {
+  const auto with_budget = [](std::size_t gibibytes, double seconds) {
+    Result result = timed("row", 9, seconds);
+    result.conditions.workspace_budget = gibibytes << 30;
+    return result;
+  };
+  const Comparison comparison("old.csv", run_of({with_budget(0, 3), with_budget(4, 1)}), {});
+  EXPECT_TRUE(comparison.is_regression(with_budget(4, 2)));
+  EXPECT_FALSE(comparison.is_regression(with_budget(0, 2)));
+  std::ostringstream text;
+  comparison.print(text, run_of({with_budget(8, 2)}));
+  EXPECT_TRUE(holds(text.str(), "0 regressions in 1 row, and 1 faster"));
+  EXPECT_TRUE(holds(text.str(), "this run has uniform data, a workspace budget of 8 GiB."));
+}
+
+TEST(Outputs, ShowARowThatBeatsThePeak) {
+  bench::Run run = run_of({timed("row", 9, 1)});
+  Result& row = run.results[0];
+  row.oblong.seconds = limit_seconds(row.shape, run.machine) / 1.4;
+  EXPECT_TRUE(holds(table_of(run), " 140% "));
+  EXPECT_TRUE(holds(as_csv(run), ",1.400,"));
+  EXPECT_TRUE(holds(as_html(run, ""), "140%"));
+}
+
 TEST(Outputs, SayWhichKokkosKernelsRan) {
   bench::Run run = run_of({timed("a", 1, 1), timed("b", 2, 1)});
   run.machine.kokkos_kernels_version = "4.7.0";
