@@ -10,7 +10,7 @@ endif()
 
 # The standard shapes are compiled in, so the installed program needs no files.
 set(OBLONG_STANDARD_FILES "")
-foreach(name shapes tiny sweep public weak_scaling)
+foreach(name shapes tiny sweep public budget weak_scaling)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shapes/${name}.csv)
   file(READ shapes/${name}.csv text)
   string(APPEND OBLONG_STANDARD_FILES "R\"csv(${text})csv\",\n")

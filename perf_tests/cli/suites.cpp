@@ -36,28 +36,39 @@ void add_widths(std::vector<Shape>& shapes) {
   }
 }
 
-// The small sizes of the suite `batched` in the other memory order too, and every small square with
-// 1 GiB of operands.
+// Every side up to 128, with 1 GiB of operands.
+void add_squares(std::vector<Shape>& shapes) {
+  for (const std::string type : {"double", "cdouble"}) {
+    const std::string stem = type == "double" ? "squares_" : "squares_cdouble_";
+    for (std::int64_t side = 2; side <= 128; ++side) {
+      Shape& shape = shapes.emplace_back(
+          Shape{stem + std::to_string(side), "squares", type, "left", "NN", side, side, side});
+      shape.batch = (1 << 30) / (3 * side * side * scalar_bytes(shape));
+    }
+  }
+}
+
+// The suite `team`, and the small sizes of `batched` and `squares` in the other memory order too.
 void add_batches(std::vector<Shape>& shapes) {
   std::vector<Shape> batches;
-  std::copy_if(shapes.begin(), shapes.end(), std::back_inserter(batches),
-               [](const Shape& shape) { return shape.suite == "batched" && shape.m <= 64; });
-  const auto add = [&](const std::string& suite, std::int64_t side, std::int64_t batch) {
-    batches.push_back(Shape{suite + "_" + std::to_string(side), suite, "double", "left", "NN", side,
-                            side, side, batch});
-    if (suite == "team") batches.back().call = suite;
+  std::copy_if(shapes.begin(), shapes.end(), std::back_inserter(batches), [](const Shape& shape) {
+    return (shape.suite == "batched" && shape.m <= 64) ||
+           (shape.suite == "squares" && shape.type == "double" && shape.m <= 32);
+  });
+  const auto add_team = [&](std::int64_t side) {
+    batches.push_back(Shape{"team_" + std::to_string(side), "team", "double", "left", "NN", side,
+                            side, side, 50000});
+    batches.back().call = "team";
     shapes.push_back(batches.back());
   };
-  for (std::int64_t side = 2; side <= 32; ++side)
-    add("squares", side, (1 << 30) / (24 * side * side));
-  for (const std::int64_t side : {16, 32}) add("team", side, 50000);
+  for (const std::int64_t side : {16, 32}) add_team(side);
   for (Shape shape : batches) {
     shape.name += "_interleaved";
     shape.order = "interleaved";
     shapes.push_back(shape);
   }
   for (const std::int64_t side : {16, 32}) {
-    add("team", side, 50000);
+    add_team(side);
     shapes.back().name += "_right";
     shapes.back().layout = "right";
   }
@@ -156,6 +167,7 @@ std::vector<Shape> standard_shapes() {
     all.insert(all.end(), shapes.begin(), shapes.end());
   }
   add_widths(all);
+  add_squares(all);
   add_batches(all);
   add_modes(all);
   add_gemvs(all);

@@ -137,12 +137,35 @@ TEST(Suites, OfWidthsHaveOddRowsAndAGibibyte) {
 TEST(Suites, OfTensorsAndBatchesAreValidShapes) {
   const std::vector<Shape> shapes =
       in_suites(standard_shapes(), {"batched", "squares", "tensor", "team"});
-  EXPECT_EQ(shapes.size(), 11U + 62 + 23 + 6);
+  EXPECT_EQ(shapes.size(), 11U + 285 + 23 + 6);
   for (const Shape& shape : shapes) {
     EXPECT_EQ(cells_of(parse_shape(cells_of(shape))), cells_of(shape));
     if (shape.call != "mode_gram") continue;
     EXPECT_EQ(least_bytes(shape), 8 * (0x1p24 + 64 * 64)) << shape.name;
   }
+}
+
+TEST(Suites, OfSquaresHaveEverySideAndAGibibyte) {
+  std::map<std::string, std::int64_t> last_side;
+  for (const Shape& shape : in_suites(standard_shapes(), {"squares"})) {
+    std::int64_t& side = last_side.try_emplace(shape.type + ' ' + shape.order, 1).first->second;
+    ++side;
+    EXPECT_EQ(std::tuple(shape.m, shape.n, shape.k), std::tuple(side, side, side));
+    EXPECT_EQ(shape.name, (is_complex(shape) ? "squares_cdouble_" : "squares_") +
+                              std::to_string(side) +
+                              (shape.order == "contiguous" ? "" : "_interleaved"));
+    EXPECT_NEAR(least_bytes(shape) / 0x1p30, 1, 1e-3) << shape.name;
+  }
+  EXPECT_EQ(last_side, (decltype(last_side){{"double contiguous", 128},
+                                            {"cdouble contiguous", 128},
+                                            {"double interleaved", 32}}));
+}
+
+TEST(Suites, ForABudgetAreInDoublePrecision) {
+  const std::vector<Shape> shapes = in_suites(standard_shapes(), {"budget"});
+  ASSERT_EQ(shapes.size(), 11U);
+  EXPECT_TRUE(std::all_of(shapes.begin(), shapes.end(), is_double));
+  EXPECT_EQ(problem_of(shapes.back()), "4608x4608x50000 NT left double");
 }
 
 TEST(Suites, ForACpuHaveAnEighthOfEachLongDimension) {
