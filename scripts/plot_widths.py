@@ -1,29 +1,17 @@
 #!/usr/bin/env python3
 """Plots share of the limit against width, from a result file of `oblong_bench --suite widths`."""
 
-import argparse
-import csv
-from pathlib import Path
-
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-
-Row = dict[str, str]
+from plotting import BLUE, ORANGE, Row, plot_suite
 
 # Kokkos Kernels may call cuBLAS, so its line is wide enough to show beneath that one.
 CONTENDERS = [
-    ("oblong", "oblong_ms", "#0072b2", "-", 1.5),
-    ("cuBLAS", "cublas_ms", "#d55e00", "--", 1.5),
+    ("oblong", "oblong_ms", BLUE, "-", 1.5),
+    ("cuBLAS", "cublas_ms", ORANGE, "--", 1.5),
     ("Kokkos Kernels", "kokkos_kernels_ms", "#b4b8be", "-", 4.0),
 ]
 PRODUCTS = [("Inner products", "TN"), ("Updates", "NN")]
-
-
-def read_widths(path: Path) -> list[Row]:
-    with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-        rows = csv.DictReader(file)
-        return [row for row in rows if row.get("suite") == "widths" and row.get("status") == "ok"]
 
 
 def label_of(name: str, row: Row) -> str:
@@ -62,21 +50,5 @@ def plot(rows: list[Row]) -> Figure:
     return figure
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a file from oblong_bench --csv")
-    parser.add_argument("picture", type=Path, help="where to save it, as .svg or .png")
-    arguments = parser.parse_args()
-    try:
-        rows = read_widths(arguments.results)
-        if not rows:
-            parser.error(f"{arguments.results} has no results of the suite widths")
-        # Text stays text, and the same results give the same file.
-        with rc_context({"svg.fonttype": "none", "svg.hashsalt": "oblong"}):
-            plot(rows).savefig(arguments.picture, metadata={"Date": None, "Creator": None})
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-
-
 if __name__ == "__main__":
-    main()
+    plot_suite("widths", plot, __doc__)
