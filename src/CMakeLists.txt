@@ -28,6 +28,8 @@ oblong_add_family(split_float PLANNING spec.cpp MMA blocked_hmma.cpp small_k_hmm
                   WGMMA blocked_wgmma.cpp small_k_wgmma.cpp small_k_deep.cpp)
 oblong_add_family(scaled_fp16 PLANNING candidates.cpp model.cpp WGMMA launch.cpp)
 oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
+oblong_add_family(deep_dmma PLANNING candidates.cpp model.cpp WGMMA launch.cpp)
+oblong_add_family(residues PLANNING spec.cpp WGMMA launch.cpp)
 oblong_write_family_specs()
 oblong_write_builtin_profiles(h100 h200)
 

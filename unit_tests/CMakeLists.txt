@@ -49,12 +49,13 @@ add_library(
   oblong_route_tests OBJECT
   api/gram_test.cpp api/in_place_test.cpp api/overlap_test.cpp api/property_test.cpp
   api/tensor_test.cpp
-  kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/exception_flags_test.cpp
-  kernels/gemv_test.cpp kernels/scaled_fp16_test.cpp kernels/simd_test.cpp kernels/variants_test.cpp
+  kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/deep_dmma_test.cpp
+  kernels/exception_flags_test.cpp kernels/gemv_test.cpp kernels/guard_test.cpp
+  kernels/residues_test.cpp kernels/scaled_fp16_test.cpp kernels/simd_test.cpp kernels/variants_test.cpp
   planner/batch_planner_test.cpp planner/budget_test.cpp planner/cards_test.cpp
-  planner/planner_test.cpp
+  planner/double_planner_test.cpp planner/planner_test.cpp
   planner/profile_test.cpp planner/registry_test.cpp planner/scaled_fp16_planner_test.cpp
-  planner/simd_planner_test.cpp support/tensor.cpp)
+  planner/simd_planner_test.cpp support/guarded_route.cpp support/tensor.cpp)
 target_include_directories(oblong_route_tests PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
 target_compile_features(oblong_route_tests PRIVATE cxx_std_17)
 target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
@@ -64,7 +65,7 @@ oblong_add_tests(
   SOURCES api/coefficient_test.cpp api/errors_test.cpp api/exact_inputs_test.cpp
           api/gemm_test.cpp api/gemv_test.cpp
           api/generic_test.cpp api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
-          kernels/index_maps_test.cpp kernels/large_test.cpp
+          kernels/index_maps_test.cpp kernels/large_test.cpp kernels/moduli_test.cpp
           runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
           runtime/workspace_budget_test.cpp runtime/workspace_test.cpp
           support/calls.cpp support/route.cpp support/tensor_calls.cpp

@@ -25,7 +25,7 @@ struct Options {
   BatchIndex batch_index = BatchIndex::first;
   /// For the MPI calls: verify, with a second collective, that the ranks make the same call.
   bool check_ranks = false;
-  /// With true, no kernel scales an input and rounds its last bit; see docs/accuracy.md.
+  /// With true, no kernel scales and rounds an input; see docs/accuracy.md.
   bool exact_inputs = false;
   /// The bytes of workspace that the library may take where that is faster; SIZE_MAX for no limit.
   /// 0 means the environment's OBLONG_WORKSPACE_BUDGET. max_workspace_bytes is always allowed.

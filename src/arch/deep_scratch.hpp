@@ -32,6 +32,20 @@ inline int deep_scratch_limit([[maybe_unused]] const Kokkos::Cuda& space) {
 #endif
 }
 
+/// A launch that overlaps the kernel before it may touch no memory until this returns.
+__device__ __forceinline__ void wait_for_earlier_kernels() {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
+/// Whether a kernel calls that itself, after the work that needs no memory.
+template <class Kernel>
+inline constexpr bool waits_by_itself = false;
+
+/// Whether a kernel has `wants_pairs()`. If that is true, and its league even, the teams may be
+/// launched in clusters of two. The kernel asks cluster_size() whether they were.
+template <class Kernel>
+inline constexpr bool can_pair_teams = false;
+
 template <class Kernel>
 struct DeepScratch {
   Kernel kernel;
@@ -61,8 +75,12 @@ class Kokkos::Impl::ParallelFor<oblong::detail::DeepScratch<Kernel>,
     Kernel kernel;
 
     __device__ void operator()() const {
-      // Waits for all earlier work, and lets the next launch get ready meanwhile.
-      asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+      if constexpr (!oblong::detail::waits_by_itself<Kernel>)
+        oblong::detail::wait_for_earlier_kernels();
+      // The next launch may start now. Its teams would take the places that small ones leave, and
+      // so be spread unevenly.
+      if constexpr (Kernel::resources.deep)
+        asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
       kernel(CudaTeamMember(kokkos_impl_cuda_shared_memory<void>(), 0, bytes, nullptr, 0,
                             static_cast<int>(blockIdx.x), static_cast<int>(gridDim.x)));
     }
@@ -89,12 +107,21 @@ class Kokkos::Impl::ParallelFor<oblong::detail::DeepScratch<Kernel>,
     config.blockDim = dim3(1, Kernel::threads);
     config.dynamicSmemBytes = bytes;
     config.stream = policy_.space().cuda_stream();
+    cudaLaunchAttribute attributes[2]{};
+    config.attrs = attributes;
     // A graph would record this as a special edge, which not all that handles graphs knows.
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    config.attrs = &early;
-    config.numAttrs = oblong::detail::is_captured(policy_.space()) ? 0 : 1;
+    if (!oblong::detail::is_captured(policy_.space())) {
+      cudaLaunchAttribute& early = attributes[config.numAttrs++];
+      early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      early.val.programmaticStreamSerializationAllowed = 1;
+    }
+    if constexpr (oblong::detail::can_pair_teams<Kernel>) {
+      if (driver_.kernel.wants_pairs() && policy_.league_size() % 2 == 0) {
+        cudaLaunchAttribute& pairs = attributes[config.numAttrs++];
+        pairs.id = cudaLaunchAttributeClusterDimension;
+        pairs.val.clusterDim = {2, 1, 1};
+      }
+    }
     KOKKOS_IMPL_CUDA_SAFE_CALL(cudaLaunchKernelEx(&config, entry, driver_));
   }
 

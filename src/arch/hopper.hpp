@@ -68,6 +68,43 @@ OBLONG_DEVICE void show_to_tensor_cores() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+/// As start_copy_or_zeros, but it does nothing unless `inside`. It never becomes a branch.
+template <int Bytes>
+OBLONG_DEVICE void start_copy_or_zeros_if(bool inside, bool wanted, std::uint32_t to,
+                                          const void* from) {
+  if constexpr (Bytes == 16) {
+    asm volatile(
+        "{.reg .pred p, q; setp.eq.b32 p, %2, 0; setp.ne.b32 q, %3, 0;"
+        "@q cp.async.cg.shared.global.L2::256B [%0], [%1], 16, p;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted)), "r"(static_cast<int>(inside))
+        : "memory");
+  } else {
+    asm volatile(
+        "{.reg .pred p, q; setp.eq.b32 p, %2, 0; setp.ne.b32 q, %3, 0;"
+        "@q cp.async.ca.shared.global.L2::256B [%0], [%1], %4, p;}" ::"r"(to),
+        "l"(from), "r"(static_cast<int>(wanted)), "r"(static_cast<int>(inside)), "n"(Bytes)
+        : "memory");
+  }
+}
+
+/// For about a microsecond. Of two warpgroups that share the tensor cores, one that starts this
+/// much later stays behind, so each multiplies while the other stores.
+OBLONG_DEVICE void fall_behind() { __nanosleep(1200); }
+
+/// The teams that can reach each other's shared memory. It is 1 unless the launch paired them.
+OBLONG_DEVICE int cluster_size() {
+  int size;
+  asm("mov.u32 %0, %%cluster_nctarank;" : "=r"(size));
+  return size;
+}
+
+/// For all threads of those teams. It also shows each team the barriers that the others have made.
+OBLONG_DEVICE void cluster_barrier() {
+  asm volatile(
+      "fence.mbarrier_init.release.cluster; barrier.cluster.arrive; barrier.cluster.wait;" ::
+          : "memory");
+}
+
 /// A barrier in shared memory at which some threads arrive and others wait.
 class PhaseBarrier {
  public:
@@ -101,6 +138,27 @@ class PhaseBarrier {
         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], %3, [%0];" ::
             "r"(shared_address(&state_)),
         "r"(shared_address(&to)), "l"(from), "n"(sizeof(Block))
+        : "memory");
+  }
+  /// The same for a block that both teams of a pair want. Each fetches one half for both.
+  template <class Block>
+  OBLONG_DEVICE void arrive_after_paired_copy(Block& to, const void* from, int half) {
+    constexpr int bytes = sizeof(Block) / 2;
+    asm volatile(
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %3;"
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+        "[%1], [%2], %4, [%0], %5;" ::"r"(shared_address(&state_)),
+        "r"(shared_address(&to) + half * bytes), "l"(static_cast<const char*>(from) + half * bytes),
+        "n"(2 * bytes), "n"(bytes), "h"(std::uint16_t{3})
+        : "memory");
+  }
+  /// One arrival for a whole warp, at this barrier in each of the cluster's `teams`.
+  OBLONG_DEVICE void arrive_in_cluster(int lane, int teams) {
+    asm volatile(
+        "{.reg .pred p; .reg .b32 there; setp.lt.s32 p, %1, %2;"
+        "@p mapa.shared::cluster.u32 there, %0, %1;"
+        "@p mbarrier.arrive.shared::cluster.b64 _, [there];}" ::"r"(shared_address(&state_)),
+        "r"(lane), "r"(teams)
         : "memory");
   }
   /// Returns once the phase of this parity is over.

@@ -29,6 +29,9 @@ OBLONG_DEVICE T uniform(T value) {
 OBLONG_DEVICE int lane_of(int thread) { return thread & (warp_size - 1); }
 OBLONG_DEVICE int warp_of(int thread) { return uniform(thread / warp_size) & 31; }
 
+/// The bits that number so many things: 3 for 5 to 8.
+OBLONG_DEVICE int bits_to_number(int count) { return 32 - __clz(count - 1); }
+
 OBLONG_DEVICE void sync_warp() { __syncwarp(); }
 OBLONG_DEVICE bool any_in_warp(bool value) { return __any_sync(whole_warp, value) != 0; }
 
@@ -43,7 +46,8 @@ OBLONG_DEVICE float max_of_four_lanes(float value) {
   value = fmaxf(value, __shfl_xor_sync(whole_warp, value, 1));
   return fmaxf(value, __shfl_xor_sync(whole_warp, value, 2));
 }
-OBLONG_DEVICE float sum_of_four_lanes(float value) {
+template <class T>
+OBLONG_DEVICE T sum_of_four_lanes(T value) {
   value += __shfl_xor_sync(whole_warp, value, 1);
   return value + __shfl_xor_sync(whole_warp, value, 2);
 }

@@ -134,4 +134,10 @@ inline void split_k(Decomposition& plan, Index k, Index slice_k, Index most_slic
   plan.passes = ceil_div(k, slices * slice_k);
 }
 
+/// Whether a plan takes workspace that a call may have to do without: for more than split-K's
+/// partial sums, or for a kernel in deep scratch, which another can always stand in for.
+constexpr bool has_kernel_workspace(const Decomposition& plan) {
+  return plan.kernel_workspace_bytes > 0 || (plan.resources.deep && plan.slices > 1);
+}
+
 }  // namespace oblong::detail

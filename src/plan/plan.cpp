@@ -76,7 +76,7 @@ class Planner {
     void offer(const Decomposition& offered, const typename Spec::Params& params) override {
       const Device& device = planner_.device_;
       if (offered.teams > most_teams || resident_teams(offered.resources, device.limits) == 0 ||
-          (offered.kernel_workspace_bytes > 0 && !taken_.kernel_workspace) ||
+          (has_kernel_workspace(offered) && !taken_.kernel_workspace) ||
           (taken_.in_place && !Spec::works_in_place(offered, params, taken_)))
         return;
       Plan plan{offered, Spec::name, Spec::needs, Choice<Spec>{params}};

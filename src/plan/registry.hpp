@@ -18,7 +18,9 @@ using Families = std::tuple<  //
     FmaFamily,                //
     SplitFloatFamily,         //
     ScaledFp16Family,         //
-    DmmaFamily>;
+    DmmaFamily,               //
+    DeepDmmaFamily,           //
+    ResiduesFamily>;
 
 static_assert(std::tuple_size_v<Families> == built_families,
               "each oblong_add_family of src/CMakeLists.txt needs its line in this list");

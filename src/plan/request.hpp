@@ -38,7 +38,7 @@ struct Request {
   /// The workspace that a kernel which needs far more may take, or 0; see
   /// Options::workspace_budget.
   Index budget = 0;
-  /// Whether a kernel may use workspace for more than split-K's partial sums.
+  /// Whether a plan may have any; see has_kernel_workspace.
   bool kernel_workspace = true;
   /// The planner shows each kernel a product twice: first the way round that most kernels store
   /// best, and then transposed, with this set.

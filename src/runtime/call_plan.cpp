@@ -21,7 +21,7 @@ CallPlan::CallPlan(const Call& call, const Nest& nest, const Planning& planning,
         std::max(staged_bytes_, round_up(sums * static_cast<Index>(call.sum_bytes), 128));
     plan_bytes_ = std::max(plan_bytes_, step.plan.workspace_bytes);
     thread_scratch_bytes_ = std::max(thread_scratch_bytes_, step.plan.thread_scratch_bytes);
-    has_kernel_workspace_ = has_kernel_workspace_ || step.plan.kernel_workspace_bytes > 0;
+    has_kernel_workspace_ = has_kernel_workspace_ || detail::has_kernel_workspace(step.plan);
     if (variant_ == variants::none) variant_ = step.plan.variant;
   });
 }

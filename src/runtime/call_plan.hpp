@@ -32,7 +32,7 @@ class CallPlan {
   [[nodiscard]] Index staged_bytes() const { return staged_bytes_; }
   [[nodiscard]] Index workspace_bytes() const { return staged_bytes_ + plan_bytes_; }
   [[nodiscard]] Index thread_scratch_bytes() const { return thread_scratch_bytes_; }
-  /// Whether a kernel uses workspace for more than partial sums.
+  /// Of any step's plan.
   [[nodiscard]] bool has_kernel_workspace() const { return has_kernel_workspace_; }
   /// Of the first step.
   [[nodiscard]] Variant variant() const { return variant_; }

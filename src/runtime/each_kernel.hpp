@@ -27,7 +27,7 @@ void launch_each_kernel(const Space& space) {
     return workspace_start(example.shape) + round_up(example.plan.workspace_bytes, 64);
   };
   // Enough for any scalar, so that the next need not replace it.
-  std::size_t bytes = std::size_t{1} << 20;
+  std::size_t bytes = std::size_t{is_host<Space> ? 1 : 3} << 20;
   for (const Example& example : examples) {
     bytes = std::max(bytes, static_cast<std::size_t>(scratch_start(example)) +
                                 host_scratch_bytes(space, example.plan.thread_scratch_bytes));

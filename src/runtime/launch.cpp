@@ -68,8 +68,10 @@ void launch_each_reduction(const Space& space, Scalar* zero) {
         {1, 1, 0, 1}, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}, {1, 0}, slices, false, false};
     launch_reduction(space, job, variants::large_k);
     if constexpr (!is_host<Space>) {
-      if (slices < many_slices)
-        launch_range("oblong::large_k::add_slices", space, 1, AddSlicesByVectors<Scalar>{job});
+      if (slices < many_slices) {
+        launch_range_early("oblong::large_k::add_slices", space, 1,
+                           AddSlicesByVectors<Scalar>{job});
+      }
     }
   }
 }

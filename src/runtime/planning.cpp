@@ -9,8 +9,8 @@
 namespace oblong::detail {
 namespace {
 
-// Planning takes about as long as a launch, and solvers repeat their shapes: GMRES has two for each
-// vector of its basis.
+// Planning takes as long as a launch or longer, and solvers repeat their shapes: GMRES has two for
+// each vector of its basis.
 const std::optional<Plan>& remembered_plan(const Request& request, const Device& device) {
   using Key = std::array<Index, 19>;
   struct Entry {

@@ -34,22 +34,6 @@ class Accuracy : public EachRoute {
 // The ends of float's range, where the tensor cores' components fail.
 using SingleRange = Accuracy;
 
-// Double's errors are below what a plain loop in double could show.
-double error_against_long_double(const Matrix& actual, const Matrix& a, const Matrix& b) {
-  using Wide = std::complex<long double>;
-  long double off = 0;
-  long double size = 0;
-  for (Index i = 0; i < actual.rows; ++i) {
-    for (Index j = 0; j < actual.cols; ++j) {
-      Wide sum = 0;
-      for (Index p = 0; p < a.cols; ++p) sum += Wide(a(i, p)) * Wide(b(p, j));
-      off += std::norm(Wide(actual(i, j)) - sum);
-      size += std::norm(sum);
-    }
-  }
-  return static_cast<double>(std::sqrt(off / size));
-}
-
 TEST_P(Accuracy, RandomDataKeepsTheScalarsAccuracy) {
   // A sum of k terms in any order is within about the root of k roundings. On the BF16 tensor cores
   // the promise is tighter.

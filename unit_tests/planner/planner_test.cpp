@@ -94,8 +94,8 @@ TEST(Planner, RefusesWhatNoKernelTakes) {
 TEST(Planner, EachScalarGetsItsTensorCores) {
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float32).kernel, "scaled_fp16/packed");
   EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex32).kernel, "scaled_fp16/packed");
-  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float64).kernel, "dmma/blocked");
-  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex64).kernel, "dmma/blocked");
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::float64).kernel, "deep_dmma");
+  EXPECT_EQ(plan(h100, 4096, 4096, 4096, ScalarKind::complex64).kernel, "deep_dmma");
   EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float32).kernel, "split_float/hmma_blocked");
   EXPECT_EQ(plan(a100, 4096, 4096, 4096, ScalarKind::float64).kernel, "dmma/blocked");
   EXPECT_EQ(plan(b300, 4096, 4096, 4096, ScalarKind::float32).kernel, "split_float/hmma_blocked");
@@ -208,7 +208,7 @@ TEST(Planner, AMatrixOfAFewThousandRowsFillsTheGpuInOneLaunch) {
 
 TEST(Planner, AGramMatrixReadsOneInput) {
   Request gram = request(24, 24, 4000000, ScalarKind::float64);
-  const int length = make_plan(gram, h100)->tile.k;
+  const int length = make_plan(gram, a100)->tile.k;
   gram.one_input = true;
   const Plan chosen = make_plan(gram, h100).value();
   ASSERT_EQ(chosen.kernel, DmmaInnerProductSpec::name);
@@ -242,7 +242,7 @@ TEST(Planner, UpTo64ColumnsOneKernelWorksInPlace) {
       ASSERT_TRUE(plan) << device.name << ", " << trial;
       EXPECT_GE(plan->tile.n, width);
       EXPECT_EQ(plan->workspace_bytes, 0);
-      in_place.shape.n += 128;
+      in_place.shape.n += 256;
       EXPECT_FALSE(make_plan(in_place, device));
     }
   }
@@ -291,6 +291,16 @@ void expect_within_limits(const Plan& plan, Index m, Index n, Index k, ScalarKin
       TileGrid({m, n, k, 1}, {plan.tile.m, plan.tile.n, 1, plan.block.halo, plan.block.row_classes})
           .count *
       plan.slices;
+  if (const auto* deep = params_of<DeepDmmaSpec>(plan)) {
+    const Tail& tail = deep->tail;
+    const Index long_slices = Index{tail.tiles} * (tail.slices - 1);
+    EXPECT_LE(plan.teams, tiles + long_slices);
+    EXPECT_GT(plan.teams, long_slices) << "no team is left for the last slices";
+    if (tail.tiles == 0) return;
+    EXPECT_EQ(ceil_div(std::min<Index>(k, plan.slice_k), tail.slice_k), tail.slices);
+    EXPECT_EQ((tiles - tail.tiles) % plan.teams, 0) << "the tail must start at the first team";
+    return;
+  }
   EXPECT_LE(plan.teams, tiles);
   EXPECT_LE(ceil_div(tiles, plan.teams), most_tiles_per_team);
 }

@@ -34,7 +34,7 @@ TEST(Profile, ACardWithoutItsOwnGetsTheH100s) {
 }
 
 TEST(Profile, ItsConstantsDecideThePlan) {
-  const Request long_k{{256, 256, 12000, 1}, ScalarKind::float64};
+  const Request long_k{{256, 256, 12000, 1}, ScalarKind::float32};
   EXPECT_GT(make_plan(long_k, h100)->slices, 1);
   EXPECT_EQ(make_plan(long_k, h100, with({{"split_k.launch", 1e9}}))->slices, 1);
 }

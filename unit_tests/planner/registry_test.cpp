@@ -54,7 +54,7 @@ TEST(Registry, EveryKernelOfThisBuildHasARoute) {
   routed.insert({detail::ScaleSpec::name, detail::DmmaSyrkSpec::name});
   detail::for_each_kernel([&](auto spec) {
     const bool is_for_this_build = has_gpu || !spec.needs.has(capability::gpu);
-    if (is_for_this_build && spec.takes(ScalarKind::float32)) {
+    if (is_for_this_build && (spec.takes(ScalarKind::float32) || spec.takes(ScalarKind::float64))) {
       EXPECT_EQ(routed.count(spec.name), 1U) << spec.name;
     }
   });

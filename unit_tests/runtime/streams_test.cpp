@@ -79,6 +79,28 @@ class Graph {
   cudaGraphExec_t runnable_ = nullptr;
 };
 
+// On Hopper its budget buys the INT8 kernels.
+struct LargeDoubleProduct {
+  LargeDoubleProduct() {
+    Kokkos::deep_copy(a, 2);
+    options.workspace_budget = std::size_t{1} << 30;
+  }
+
+  void run(const Device& space, const Options& with) const {
+    gemm(space, "N", "T", 1, a, a, 0, c, with);
+  }
+
+  void expect_and_clear_result() const {
+    double corner = 0;
+    Kokkos::deep_copy(corner, Kokkos::subview(c, 4095, 4095));
+    EXPECT_EQ(corner, 4 * 4096);
+    Kokkos::deep_copy(c, 0);
+  }
+
+  Kokkos::View<double**> a{"a", 4096, 4096}, c{"c", 4096, 4096};
+  Options options;
+};
+
 // The first call is the least there is, so every later one is of a shape and a kernel not yet seen.
 class Streams : public testing::Test {
  protected:
@@ -155,6 +177,21 @@ TEST_F(Streams, ALargeFloatProductAddsNoAllocationToAGraph) {
   }
 }
 
+TEST_F(Streams, ABudgetAddsNoAllocationToAGraph) {
+  const LargeDoubleProduct product;
+  const Kokkos::View<char*> memory("workspace", product.options.workspace_budget);
+  Options own;
+  own.workspace = memory.data();
+  own.workspace_bytes = memory.size();
+  for (const Options& options : {product.options, own}) {
+    Kokkos::fence();
+    const Graph graph(space, [&] { product.run(space, options); });
+    EXPECT_TRUE(graph.has_only_kernels());
+    graph.replay();
+    product.expect_and_clear_result();
+  }
+}
+
 TEST_F(Streams, ACallLeavesAnotherThreadsCaptureValid) {
   const Device captured = new_instance();
   const Workload<Device> recorded(2);
@@ -213,6 +250,15 @@ TEST_F(DeviceMemory, RepeatedCallsTakeNoMore) {
   const Index before = free_bytes();
   for (int run = 0; run < 100; ++run) multiply_large(space);
   EXPECT_EQ(free_bytes(), before);
+}
+
+TEST_F(DeviceMemory, ABudgetThatCannotBeHadIsNoError) {
+  const LargeDoubleProduct product;
+  const Kokkos::View<char*> ballast(Kokkos::view_alloc(Kokkos::WithoutInitializing, "ballast"),
+                                    free_bytes() - (Index{200} << 20));
+  product.run(space, product.options);
+  product.expect_and_clear_result();
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
 TEST_F(DeviceMemory, WorkspaceDoesNotPileUpAsInstancesComeAndGo) {

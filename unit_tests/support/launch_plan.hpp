@@ -8,7 +8,7 @@
 namespace oblong::test {
 
 /// Fences. The workspace has the plan's size exactly, so that a memory checker sees any excess.
-/// Returns the tiles that the FP16 kernels' guard refused in the last pass.
+/// Returns the tiles that a guard refused in the last pass, or in the INT8 kernels' last panel.
 template <class Space, class Scalar>
 int launch_plan(const Space& space, const detail::Problem<Scalar>& problem,
                 const detail::Plan& plan) {

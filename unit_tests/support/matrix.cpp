@@ -191,4 +191,34 @@ double relative_error(const Matrix& actual, const Matrix& expected) {
   return std::sqrt(off / size);
 }
 
+double error_against_long_double(const Matrix& actual, const Matrix& a, const Matrix& b) {
+  using Wide = std::complex<long double>;
+  long double off = 0;
+  long double size = 0;
+  for (Index i = 0; i < actual.rows; ++i) {
+    for (Index j = 0; j < actual.cols; ++j) {
+      Wide sum = 0;
+      for (Index p = 0; p < a.cols; ++p) sum += Wide(a(i, p)) * Wide(b(p, j));
+      off += std::norm(Wide(actual(i, j)) - sum);
+      size += std::norm(sum);
+    }
+  }
+  return static_cast<double>(std::sqrt(off / size));
+}
+
+Matrix plain_batch(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c, Index batch,
+                   ScalarKind scalar) {
+  for (Index matrix = 0; matrix < batch; ++matrix) {
+    const auto of = [&](const Matrix& all) {
+      Matrix one(all.rows / batch, all.cols);
+      one.conjugate = all.conjugate;
+      return one.fill([&](Index i, Index j) { return all(matrix * one.rows + i, j); });
+    };
+    const Matrix one = plain_product(alpha, of(a), of(b), beta, of(c), scalar);
+    for (Index at = 0; at < one.rows * one.cols; ++at)
+      c(matrix * one.rows + at / one.cols, at % one.cols) = one(at / one.cols, at % one.cols);
+  }
+  return c;
+}
+
 }  // namespace oblong::test

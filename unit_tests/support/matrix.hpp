@@ -70,11 +70,17 @@ Matrix identity(Index size);
 Matrix plain_product(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c,
                      ScalarKind scalar = ScalarKind::float32);
 
+/// The same for a batch, whose matrices lie one below the other.
+Matrix plain_batch(Value alpha, const Matrix& a, const Matrix& b, Value beta, Matrix c, Index batch,
+                   ScalarKind scalar);
+
 /// Equal elements (NaN equals NaN, and the zeros are equal) and untouched guards.
 testing::AssertionResult same(const Matrix& actual, const Matrix& expected);
 /// As `same`, but finite parts may differ by `tolerance` of the expected value.
 testing::AssertionResult near(const Matrix& actual, const Matrix& expected, double tolerance);
 /// Relative, in the Frobenius norm.
 double relative_error(const Matrix& actual, const Matrix& expected);
+/// The same for A B. Double's errors are below what a plain loop in double could show.
+double error_against_long_double(const Matrix& actual, const Matrix& a, const Matrix& b);
 
 }  // namespace oblong::test

@@ -23,7 +23,7 @@ std::vector<Plan> candidates(const Route& route, const detail::Shape& shape,
   const bool alone = device.multiprocessors == 1;
   detail::Request request{shape, route.scalar, route.needs.has_any(capability::tensor_cores)};
   request.c_aligned = !alone;
-  request.most_workspace = most_workspace;
+  request.most_workspace = request.budget = most_workspace;
   if (route.needs_batch) {
     // Such plans serve any batch and any strides, but are listed only where they could win.
     request.shape.batch = 1000;

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "arch/early_launch.hpp"
 #include "arch/reads.hpp"
 #include "kernels/common/epilogue.hpp"
 #include "kernels/common/planning/cost_model.hpp"
@@ -215,10 +216,10 @@ void launch_reduction(const Space& space, const AddSlices<Scalar>& job, Variant 
     const Index count = shape.batch * shape.m * shape.n;
     const AddSlicesByVectors<Scalar> wide{job};
     if (job.slices < many_slices && count >= wide.least_elements && wide.applies())
-      return launch_range(label, space, shape.batch * shape.m * wide.vectors.n, wide);
-    if (job.slices < many_slices) return launch_range(label, space, count, job);
+      return launch_range_early(label, space, shape.batch * shape.m * wide.vectors.n, wide);
+    if (job.slices < many_slices) return launch_range_early(label, space, count, job);
     const Many kernel(job, count);
-    launch_teams(label, space, kernel.teams(), kernel);
+    launch_teams_early(label, space, kernel.teams(), kernel);
   }
 }
 

@@ -8,27 +8,9 @@
 #include <oblong/detail/linear_combination.hpp>
 
 #include "arch/async_copy.hpp"
+#include "kernels/common/divisor.hpp"
 
 namespace oblong::detail {
-
-/// Divides numbers below 2^15 by a multiplication.
-class Divisor {
- public:
-  explicit Divisor(int divisor = 1) : divisor_(divisor), factor_((1U << 31) / divisor + 1) {}
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int value() const { return divisor_; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int quotient(int x) const {
-#ifdef __CUDA_ARCH__
-    return static_cast<int>(__umulhi(2U * x, factor_));
-#else
-    return static_cast<int>(std::uint64_t{factor_} * x >> 31);
-#endif
-  }
-
- private:
-  int divisor_;
-  std::uint32_t factor_;
-};
 
 /// Subtensors cut an index of `whole` values into ranges of `extent`.
 struct SubtensorSide {

@@ -6,6 +6,7 @@
 // A team reads all of its rows of A before it writes those of C, so the two may be one matrix.
 #pragma once
 
+#include "arch/early_launch.hpp"
 #include "kernels/common/launch.hpp"
 #include "kernels/common/panel_copies.hpp"
 
@@ -80,11 +81,16 @@ class Update {
   PanelLayout a_{}, c_{};
 };
 
-template <class Loop, int TeamsPerMultiprocessor, class Space, class Scalar>
+template <class Loop, int TeamsPerMultiprocessor, bool Early = false, class Space, class Scalar>
 void launch_update(const Pass<Space, Scalar>& pass, const UpdateParams& params) {
   const TileScheduler<Scalar> scheduler = pass.scheduler();
-  pass.launch(scheduler.count() * params.team_group,
-              Update<Loop, TeamsPerMultiprocessor>(scheduler, pass.plan, params.team_group));
+  const int teams = scheduler.count() * params.team_group;
+  const auto kernel = Update<Loop, TeamsPerMultiprocessor>(scheduler, pass.plan, params.team_group);
+  if constexpr (Early) {
+    launch_teams_early(pass.plan.variant.label(), pass.space, teams, kernel);
+  } else {
+    pass.launch(teams, kernel);
+  }
 }
 
 }  // namespace oblong::detail

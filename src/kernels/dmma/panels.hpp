@@ -2,8 +2,8 @@
 // skips the instructions that would only sum padding.
 #pragma once
 
+#include "kernels/common/dmma_step.hpp"
 #include "kernels/dmma/async_panel_copies.hpp"
-#include "kernels/dmma/operands.hpp"
 #include "kernels/dmma/sizes.hpp"
 
 namespace oblong::detail {

@@ -44,7 +44,9 @@ constexpr Resources dmma_resources(const DmmaConfig& config, ScalarKind scalar, 
 
 inline constexpr PanelFormat dmma_panels{38400, true};
 inline constexpr PanelConfig dmma_update_configs[] = {
-    {256, 4, 8}, {128, 4, 16}, {128, 4, 32}, {128, 4, 64}, {128, 5, 32}};
+    {256, 4, 8}, {128, 4, 16}, {128, 4, 32}, {128, 4, 64}, {128, 5, 32}, {256, 4, 8, true}};
+/// An early launch saves a microsecond or two, but makes a long update up to a tenth slower.
+inline constexpr double most_early_bytes = 32 << 20;
 inline constexpr PanelConfig dmma_inner_configs[] = {{256, 4, 16}, {128, 4, 32}};
 
 /// SYRK keeps a Gram matrix's whole triangle in each warp. These are its widest sides.

@@ -107,6 +107,8 @@ struct DmmaUpdateSpec : UpdateSpec {
     double instruction;
     /// Unaligned copies pass through the L1 cache, which a fifth team's shared memory takes away.
     double no_l1_cache;
+    /// The deepest size has short panels. They store an aligned C faster along its rows.
+    double along_rows;
     std::array<double, std::size(dmma_update_configs)> config;
   };
 

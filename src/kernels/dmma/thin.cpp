@@ -17,7 +17,7 @@ void launch_kernel(DmmaUpdateSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pa
   with_constant<std::size(dmma_update_configs)>(params.config, [&](auto number) {
     constexpr PanelConfig config = dmma_update_configs[number];
     using Loop = DmmaUpdate<Scalar, config.threads, config.size>;
-    launch_update<Loop, config.per_multiprocessor>(pass, params);
+    launch_update<Loop, config.per_multiprocessor, config.early>(pass, params);
   });
 }
 

@@ -27,9 +27,12 @@ void DmmaUpdateSpec::candidates(const Request& request, const Device& /*device*/
                                 const Costs& /*costs*/, Sink<Params>& sink) {
   const auto& [m, n, k, batch] = request.shape;
   const int widest = is_complex_kind(request.scalar) ? 32 : 64;
+  const double bytes =
+      (input_elements(request) + output_elements(request)) * bytes_of(request.scalar);
   for (int number = 0; number < static_cast<int>(std::size(dmma_update_configs)); ++number) {
     const PanelConfig& config = dmma_update_configs[number];
     if (k > config.size || (config.size > 16 && k <= config.size / 2)) continue;
+    if (config.early && bytes > most_early_bytes) continue;
     list(panel_kernel(number, config), widest, request, sink);
     if (n > widest / 2) list(panel_kernel(number, config), widest / 2, request, sink);
   }
@@ -44,6 +47,7 @@ DmmaUpdateSpec::Costs::Costs(const Constants& from)
       single(from("single")),
       instruction(from("instruction")),
       no_l1_cache(from("no_l1_cache")),
+      along_rows(from("along_rows")),
       config(config_factors<std::size(dmma_update_configs)>(from)) {}
 
 double DmmaUpdateSpec::nanoseconds(const Decomposition& plan, const Params& params,
@@ -59,21 +63,30 @@ double DmmaUpdateSpec::nanoseconds(const Decomposition& plan, const Params& para
   const double products =
       rounds(rounds(work.rows, 16), threads / 32.0 / (groups > 2 ? 4 : groups)) *
       (costs.rows + steps * costs.step) * (is_single_kind(request.scalar) ? costs.single : 1);
-  const bool lacks_cache = resident_teams(plan.resources, device.limits) > 4 && !request.c_aligned;
+  const bool copies_whole_units =
+      request.c_aligned ||
+      (request.shape.batch > 1 &&
+       !is_odd_length(request, request.c_down ? request.shape.m : request.shape.n));
+  const bool lacks_cache = resident_teams(plan.resources, device.limits) > 4 && !copies_whole_units;
   const double team = (costs.start + costs.resident_load * steps +
                        work.panels * (costs.panel + costs.copy * elements + products)) *
                       (lacks_cache ? costs.no_l1_cache : 1) * costs.config[params.config];
   const double instructions = work.down * work.across * rounds(work.rows, 16) * 2 * groups * steps;
+  const double order =
+      request.c_aligned && !request.c_down && k * parts > 32 ? costs.along_rows : 1;
   return costs.waves.nanoseconds(
-      plan, {team, work.memory, on_tensor_cores(instructions, costs.instruction, request, device)},
+      plan,
+      {team * order, work.memory * order,
+       on_tensor_cores(instructions, costs.instruction, request, device)},
       request, device);
 }
 
 // A size is listed only for a k that needs its depth.
 std::vector<Request> DmmaUpdateSpec::examples(ScalarKind scalar) {
   std::vector<Request> examples;
-  for (const PanelConfig& config : dmma_update_configs)
-    examples.push_back({{1, 1, config.size, 1}, scalar});
+  for (const PanelConfig& config : dmma_update_configs) {
+    if (!config.early) examples.push_back({{1, 1, config.size, 1}, scalar});
+  }
   return examples;
 }
 

@@ -2,8 +2,8 @@
 // memory.
 #pragma once
 
+#include "kernels/common/dmma_step.hpp"
 #include "kernels/dmma/b_copier.hpp"
-#include "kernels/dmma/operands.hpp"
 
 namespace oblong::detail {
 

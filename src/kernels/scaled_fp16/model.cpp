@@ -7,7 +7,7 @@ namespace {
 // The planner sees no strides, so it takes the operands for dense.
 int unaligned_inputs(const Request& request) {
   const auto is_odd = [&](bool along_k, Index lines) {
-    return (along_k ? request.shape.k : lines) * bytes_of(request.scalar) % 16 == 0 ? 0 : 1;
+    return is_odd_length(request, along_k ? request.shape.k : lines) ? 1 : 0;
   };
   return is_odd(request.a_along_k, request.shape.m) + is_odd(request.b_along_k, request.shape.n);
 }

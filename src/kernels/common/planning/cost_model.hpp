@@ -13,6 +13,8 @@ inline double overlapped(double x, double y) {
   return std::sqrt(std::sqrt(x * x * x * x + y * y * y * y));
 }
 
+inline double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
+
 inline double real(Index count) { return static_cast<double>(count); }
 
 /// The rounds in which `workers` get through `work`.
@@ -26,6 +28,11 @@ inline double input_elements(const Request& request) {
 
 inline double output_elements(const Request& request) {
   return real(request.shape.batch) * real(request.shape.m) * real(request.shape.n);
+}
+
+/// Whether dense lines of this length cannot be copied 16 bytes at a time.
+inline bool is_odd_length(const Request& request, Index length) {
+  return length * bytes_of(request.scalar) % 16 != 0;
 }
 
 /// From this many on, a GPU's split-K reduction gives each element several threads.

@@ -21,6 +21,8 @@ struct PanelConfig {
   /// Of an update: the deepest k. Of an inner product: the side of the square of C that a thread
   /// sums, or on the tensor cores a warp.
   int size;
+  /// Whether it is launched as arch/early_launch.hpp does.
+  bool early = false;
 };
 
 struct UpdateParams {

@@ -5,11 +5,6 @@
 #include "kernels/common/planning/tiled_spec.hpp"
 
 namespace oblong::detail {
-namespace {
-
-double closely_overlapped(double x, double y) { return std::sqrt(overlapped(x * x, y * y)); }
-
-}  // namespace
 
 double tiled_nanoseconds(const Decomposition& plan, const TileCosts& costs, const Request& request,
                          const Device& device) {
