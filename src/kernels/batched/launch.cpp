@@ -1,5 +1,6 @@
 // A team takes the same block of several matrices. Their inputs pass through shared memory, whole
 // or in a pipeline of chunks of k, and the accumulators stay in registers.
+#include "arch/reads.hpp"
 #include "kernels/batched/main_loop.hpp"
 #include "kernels/batched/spec.hpp"
 #include "kernels/common/compile.hpp"
@@ -29,6 +30,9 @@ struct BatchJob {
         a(stage(p.a, params.a_order, p.shape.m, tile.m, p.shape.k, tile.k, threads)),
         b(stage(p.b, params.b_order, p.shape.n, tile.n, p.shape.k, tile.k, threads)) {
     if (lanes.along_batch) return;
+    const Index elements = p.shape.m * p.shape.n;
+    c_is_dense = tile.m == p.shape.m && tile.n == p.shape.n && p.c.batch_stride >= elements &&
+                 p.c.batch_stride <= 2 * elements;
     c = stage({p.c.data, p.c.row_stride, p.c.col_stride, p.c.batch_stride}, params.c_order,
               p.shape.m, tile.m, p.shape.n, tile.n, threads);
   }
@@ -51,6 +55,8 @@ struct BatchJob {
   BatchLanes lanes;
   unsigned row_blocks, col_blocks;
   Staged a, b, c{};
+  /// Whether a team's part of C is whole matrices with little between them.
+  bool c_is_dense = false;
   /// Made here, it stays in constant memory. Made in the kernel, it would take registers.
   LinearCombination<Scalar> epilogue = epilogue_of(problem);
 };
@@ -87,6 +93,9 @@ struct SmallBatch {
         static_cast<int>(lesser<Index>(job.tile.n, p.shape.n - col))};
     const Scalar* a = p.a.data + first * p.a.batch_stride + row * p.a.line_stride;
     const Scalar* b = p.b.data + first * p.b.batch_stride + col * p.b.line_stride;
+
+    if (!Host && job.c_is_dense && job.epilogue.reads_source())
+      prefetch_c(first, block.first, rank);
 
     Loop loop(job.lanes, block, job.a.layout, job.b.layout, rank);
     const auto k = static_cast<int>(p.shape.k);
@@ -127,6 +136,16 @@ struct SmallBatch {
                 {job.epilogue.alpha, Scalar{}});
     team.team_barrier();
     job.c.subtensor.template store<threads>(cells, c, job.epilogue, block, rank);
+  }
+
+  // Storing has few loads of C under way at a time, so they should find it in the cache.
+  KOKKOS_FUNCTION void prefetch_c(Index first, int matrices, int rank) const {
+    constexpr int step = 64 / sizeof(Scalar);
+    const Output<Scalar>& c = job.problem.c;
+    const int count = (matrices - 1) * static_cast<int>(c.batch_stride) + job.tile.m * job.tile.n;
+    OBLONG_NO_UNROLL
+    for (int i = rank * step; i < count; i += threads * step)
+      prefetch_element(c.data + first * c.batch_stride + i);
   }
 };
 
