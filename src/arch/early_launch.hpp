@@ -7,9 +7,6 @@
 
 namespace oblong::detail {
 
-template <class Kernel>
-struct DeepScratch;
-
 template <class Space>
 inline constexpr bool launches_early = false;
 #if defined(OBLONG_DEEPENS_SCRATCH) && defined(OBLONG_HAS_WGMMA)
@@ -21,7 +18,7 @@ inline constexpr bool launches_early<Kokkos::Cuda> = true;
 template <class Space, class Kernel>
 void launch_teams_early(const char* label, const Space& space, int teams, const Kernel& kernel) {
   if constexpr (launches_early<Space>) {
-    launch_gpu_teams<Kernel>(label, space, teams, DeepScratch<Kernel>{kernel});
+    launch_deep_teams(label, space, teams, kernel);
   } else {
     launch_teams(label, space, teams, kernel);
   }

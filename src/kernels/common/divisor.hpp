@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <oblong/detail/problem.hpp>
 
-#include "arch/kokkos.hpp"
+#include "arch/int8.hpp"
 
 namespace oblong::detail {
 
@@ -15,11 +15,7 @@ class Divisor {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int value() const { return divisor_; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int quotient(int x) const {
-#ifdef __CUDA_ARCH__
-    return static_cast<int>(__umulhi(2U * x, factor_));
-#else
-    return static_cast<int>(std::uint64_t{factor_} * x >> 31);
-#endif
+    return static_cast<int>(high_product(2U * x, factor_));
   }
 
  private:

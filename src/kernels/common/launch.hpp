@@ -1,6 +1,8 @@
 // What a family's launch is given.
 #pragma once
 
+#include <string>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -28,6 +30,16 @@ struct Pass {
 
   [[nodiscard]] TileScheduler<Scalar> scheduler() const {
     return {problem, plan.block, plan.slice_k};
+  }
+
+  template <class Element>
+  [[nodiscard]] Element* workspace_at(Index byte) const {
+    return reinterpret_cast<Element*>(static_cast<char*>(workspace) + byte);
+  }
+
+  /// For a further launch of this pass, such as "::pack".
+  [[nodiscard]] std::string label(const char* step) const {
+    return plan.variant.label() + std::string(step);
   }
 
   template <class Kernel>

@@ -1,8 +1,6 @@
 // The launches of one pass: the main kernel and, if the last wave is split, the sum of its slices.
 #include "arch/whole_program.hpp"
 //
-#include <string>
-
 #include "kernels/common/compile.hpp"
 #include "kernels/deep_dmma/add_tail.hpp"
 #include "kernels/deep_dmma/multiply.hpp"
@@ -33,8 +31,7 @@ void launch_kernel(DeepDmmaSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass
                                          ring_for(pass.problem, plan.tile, params.warps.matrices)));
   if (params.tail.tiles == 0) return;
   const AddTail<Scalar> add{jobs};
-  launch_deep_teams((plan.variant.label() + std::string("::add_tail")).c_str(), pass.space,
-                    add.teams(), add);
+  launch_deep_teams(pass.label("::add_tail").c_str(), pass.space, add.teams(), add);
 }
 
 OBLONG_COMPILE_KERNEL(DeepDmmaSpec)

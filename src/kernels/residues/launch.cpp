@@ -29,8 +29,9 @@ class ResidueLaunches {
           const PanelPlanes<Scalar> panel{
               lines_of(part.a, part.shape.m, residue_tile.m, layout_.a),
               lines_of(part.b, part.shape.n, residue_tile.n, layout_.b),
-              at<std::uint32_t>(layout_.c),
-              {at<int>(layout_.refused_count), at<TileIndex>(layout_.refused_tiles)}};
+              pass_.template workspace_at<std::uint32_t>(layout_.c),
+              {pass_.template workspace_at<int>(layout_.refused_count),
+               pass_.template workspace_at<TileIndex>(layout_.refused_tiles)}};
           if (col == 0) pack(panel.a);
           if (row == 0 || cols < shape.n) pack(panel.b);
           multiply(part, panel);
@@ -41,18 +42,9 @@ class ResidueLaunches {
   }
 
  private:
-  template <class Element>
-  [[nodiscard]] Element* at(Index byte) const {
-    return reinterpret_cast<Element*>(static_cast<char*>(pass_.workspace) + byte);
-  }
-
-  [[nodiscard]] std::string label(const char* step) const {
-    return pass_.plan.variant.label() + std::string(step);
-  }
-
   template <class Kernel>
   void stream(const char* step, const Kernel& kernel) const {
-    launch_deep_teams(label(step).c_str(), pass_.space, kernel.teams(), kernel);
+    launch_deep_teams(pass_.label(step).c_str(), pass_.space, kernel.teams(), kernel);
   }
 
   [[nodiscard]] Problem<Scalar> panel_at(Index matrix, Index row, Index col) const {
@@ -72,12 +64,12 @@ class ResidueLaunches {
             static_cast<int>(pass_.problem.shape.k),
             block_lines,
             static_cast<int>(ceil_div(count, block_lines)),
-            at<double>(place.squares),
-            at<double>(place.units),
-            at<double>(place.levels),
-            at<int>(place.counts),
-            at<int>(place.verdicts),
-            at<uint4>(place.planes)};
+            pass_.template workspace_at<double>(place.squares),
+            pass_.template workspace_at<double>(place.units),
+            pass_.template workspace_at<double>(place.levels),
+            pass_.template workspace_at<int>(place.counts),
+            pass_.template workspace_at<int>(place.verdicts),
+            pass_.template workspace_at<uint4>(place.planes)};
   }
 
   void pack(const Lines<Scalar>& lines) const {
@@ -99,7 +91,7 @@ class ResidueLaunches {
   }
 
   void multiply_refused(const Problem<Scalar>& part, const TileList& refused) const {
-    const std::string text = label("::refused");
+    const std::string text = pass_.label("::refused");
     const Tile tile = square_dmma_tile(kind_of<Scalar>);
     Decomposition plan{Variant(text.c_str()), tile, {tile.m, tile.n}, params_.multiprocessors};
     plan.slice_k = pass_.plan.slice_k;

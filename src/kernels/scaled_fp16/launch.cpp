@@ -24,11 +24,13 @@ class Fp16Launches {
         blocks_(problem_.shape, pass.plan, problem_.a.batch_stride == 0,
                 problem_.b.batch_stride == 0),
         layout_(blocks_),
-        a_{at<float>(Fp16Workspace::lines), at<int>(layout_.verdicts),
+        a_{pass_.template workspace_at<float>(Fp16Workspace::lines),
+           pass_.template workspace_at<int>(layout_.verdicts),
            static_cast<unsigned>(blocks_.a_matrices), static_cast<unsigned>(blocks_.down)},
         b_{a_.lines + blocks_.of_a() * fp16_block, a_.verdicts + blocks_.of_a(),
            static_cast<unsigned>(blocks_.b_matrices), static_cast<unsigned>(blocks_.across)},
-        refused_{at<int>(0), at<TileIndex>(layout_.refused_tiles)} {
+        refused_{pass_.template workspace_at<int>(0),
+                 pass_.template workspace_at<TileIndex>(layout_.refused_tiles)} {
     static_assert(sizeof(TileIndex) == 3 * sizeof(unsigned));
   }
 
@@ -46,15 +48,6 @@ class Fp16Launches {
   }
 
  private:
-  template <class Element>
-  [[nodiscard]] Element* at(Index byte) const {
-    return reinterpret_cast<Element*>(static_cast<char*>(pass_.workspace) + byte);
-  }
-
-  [[nodiscard]] std::string label(const char* step) const {
-    return pass_.plan.variant.label() + std::string(step);
-  }
-
   // The exact kernel stores real numbers well only along C's rows.
   [[nodiscard]] bool transposes_refused() const {
     return !is_complex<Scalar> && !stores_by_rows(problem_);
@@ -72,7 +65,7 @@ class Fp16Launches {
                                pass_.plan.slice_k,
                                static_cast<unsigned>(blocks_.slices),
                                refused_.count};
-    launch_deep_teams(label("::guard").c_str(), pass_.space, kernel.teams(), kernel);
+    launch_deep_teams(pass_.label("::guard").c_str(), pass_.space, kernel.teams(), kernel);
   }
 
   void multiply(Index first_matrix, Index matrices, Index first_col, Index cols) const {
@@ -91,12 +84,12 @@ class Fp16Launches {
         static_cast<int>(grid.count),
         static_cast<unsigned>(first_matrix),
         static_cast<unsigned>(first_col),
-        at<PiecesB>(layout_.packed),
+        pass_.template workspace_at<PiecesB>(layout_.packed),
         static_cast<unsigned>(lesser(matrices, blocks_.b_matrices)),
         static_cast<int>(ceil_div(lesser<Index>(problem_.shape.k, plan.slice_k), plan.tile.k))};
     if constexpr (Packed) {
       const Pack<Scalar> pack{job};
-      launch_deep_teams(label("::pack").c_str(), pass_.space, pack.teams(), pack);
+      launch_deep_teams(pass_.label("::pack").c_str(), pass_.space, pack.teams(), pack);
     }
     const Index teams = persistent_teams(grid.count, multiprocessors_, fp16_tiles_per_team);
     launch_deep_teams(plan.variant.label(), pass_.space, static_cast<int>(teams),
@@ -104,7 +97,7 @@ class Fp16Launches {
   }
 
   void multiply_refused() const {
-    const std::string text = label("::refused");
+    const std::string text = pass_.label("::refused");
     Decomposition plan = pass_.plan;
     plan.variant = Variant(text.c_str());
     plan.block.n = fp16_block;
