@@ -7,8 +7,13 @@
 #   MMA       need compute capability 8.0
 #   WGMMA     need sm_90a
 macro(oblong_add_family folder)
-  cmake_parse_arguments(family "" "" "PLANNING;PORTABLE;SIMD;MMA;WGMMA" ${ARGN})
   list(APPEND oblong_families ${folder})
+  oblong_add_kernels(${folder} ${ARGN})
+endmacro()
+
+# The same for kernels that are no GEMM, and so are not in the registry.
+macro(oblong_add_kernels folder)
+  cmake_parse_arguments(family "" "" "PLANNING;PORTABLE;SIMD;MMA;WGMMA" ${ARGN})
   foreach(kind PLANNING PORTABLE SIMD MMA WGMMA)
     list(TRANSFORM family_${kind} PREPEND kernels/${folder}/)
     list(APPEND oblong_${kind}_sources ${family_${kind}})

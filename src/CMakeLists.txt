@@ -30,6 +30,8 @@ oblong_add_family(scaled_fp16 PLANNING candidates.cpp model.cpp WGMMA launch.cpp
 oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
 oblong_add_family(deep_dmma PLANNING candidates.cpp model.cpp WGMMA launch.cpp)
 oblong_add_family(residues PLANNING spec.cpp WGMMA launch.cpp)
+oblong_add_kernels(fused PLANNING plan.cpp PORTABLE launch.cpp SIMD simd_loop.cpp MMA dmma.cpp
+                   WGMMA deep_dmma.cpp)
 oblong_write_family_specs()
 oblong_write_builtin_profiles(h100 h200)
 
@@ -61,12 +63,14 @@ add_library(
   arch/processor.cpp
   problem/axes.cpp
   problem/batch_overlap.cpp
+  problem/block_operands.cpp
   problem/checks.cpp
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
   problem/steps.cpp
   problem/variable.cpp
+  runtime/block_runner.cpp
   runtime/call_plan.cpp
   runtime/device_cuda.cpp
   runtime/kokkos_blas.cpp
@@ -77,6 +81,7 @@ add_library(
   runtime/pooled_buffer.cpp
   runtime/prepare.cpp
   runtime/run.cpp
+  runtime/run_block.cpp
   runtime/workspace_cuda.cpp)
 add_library(oblong::oblong ALIAS oblong)
 target_compile_features(oblong PUBLIC cxx_std_17)

@@ -86,6 +86,29 @@ void gram(MPI_Comm comm, const char* mode, detail::CoefficientOf<AView, CView> a
       comm, nullptr, call, alpha, beta, options);
 }
 
+/// oblong::orthonormalize, where each rank holds some rows of V and W, or none.
+///
+/// The extents of C and R, the scalars and Options::check_ranks must agree between ranks. The call
+/// is collective, fences `space`, and returns with the same bits in every rank's C, R and status.
+///
+/// \throws oblong::Error on every rank if the call is bad on any. Nothing is then written.
+template <class Space, class VView, class WView, class CView, class RView, class StatusView,
+          detail::IfExecutionSpace<Space> = 0>
+void orthonormalize(MPI_Comm comm, const Space& space, const VView& V, const WView& W,
+                    const CView& C, const RView& R, const StatusView& status,
+                    const Options& options = {}) {
+  detail::orthonormalize_over_ranks(comm, &space, V, W, C, R, status, options);
+}
+
+/// The same, on the default instance of W's execution space.
+template <class VView, class WView, class CView, class RView, class StatusView,
+          detail::IfNoExecutionSpace<VView> = 0>
+void orthonormalize(MPI_Comm comm, const VView& V, const WView& W, const CView& C, const RView& R,
+                    const StatusView& status, const Options& options = {}) {
+  detail::orthonormalize_over_ranks<typename WView::execution_space>(comm, nullptr, V, W, C, R,
+                                                                     status, options);
+}
+
 /// Whether MPI takes a GPU's memory, in which case these calls hand it their large messages there.
 /// Ask after MPI_Init.
 ///

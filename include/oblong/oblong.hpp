@@ -10,6 +10,8 @@
 #include <oblong/mode_product.hpp>
 #include <oblong/multiply_in_place.hpp>
 #include <oblong/options.hpp>
+#include <oblong/orthonormalize.hpp>
 #include <oblong/team_gemm.hpp>
+#include <oblong/update_and_project.hpp>
 #include <oblong/variable_batch.hpp>
 #include <oblong/version.hpp>

@@ -1,4 +1,4 @@
-add_library(oblong_mpi blocks.cpp communicator.cpp gpu_aware.cpp run.cpp)
+add_library(oblong_mpi blocks.cpp communicator.cpp gpu_aware.cpp orthonormalize.cpp run.cpp)
 add_library(oblong::mpi ALIAS oblong_mpi)
 target_include_directories(oblong_mpi PRIVATE ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_mpi PUBLIC oblong::oblong MPI::MPI_CXX)

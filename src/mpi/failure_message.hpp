@@ -18,7 +18,7 @@ class FailureMessage {
  public:
   /// `instance` is null if Kokkos is not running.
   FailureMessage(const Space* instance, const Call& call, const MessageBlock& block,
-                 const RankKernels<Space>& kernels)
+                 const MessageKernels<Space>& kernels)
       : bytes_(message_bytes(call, block)), host_(bytes_ / sizeof(Widest) + 1) {
     kernels.count_one(reinterpret_cast<char*>(host_.data()) + block.failures() * call.sum_bytes);
     if constexpr (!is_host<Space>) {

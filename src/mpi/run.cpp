@@ -5,9 +5,7 @@
 #include <vector>
 
 #include "arch/spaces.hpp"
-#include "mpi/buffers.hpp"
-#include "mpi/communicator.hpp"
-#include "mpi/failure_message.hpp"
+#include "mpi/exchange.hpp"
 #include "plan/budget.hpp"
 #include "problem/lower.hpp"
 #include "runtime/reach.hpp"
@@ -15,17 +13,6 @@
 
 namespace oblong::detail {
 namespace {
-
-// What `step` throws, or nothing.
-template <class Step>
-std::string error_of(const Step& step) {
-  try {
-    step();
-  } catch (const std::exception& error) {
-    return *error.what() == '\0' ? "An unnamed error." : error.what();
-  }
-  return "";
-}
 
 std::vector<Agreed> what_must_agree(const Call& call, const ErasedScalars& scalars) {
   const auto letter = [&](const char* mode) -> double {
@@ -68,14 +55,8 @@ void check_workspace_ahead(const Space& space, const Call& call, const Options& 
   }
 }
 
-template <class Space>
-void wait_for(const Space& space) {
-  if (!must_run_on_calling_thread(space)) space.fence();
-}
-
 }  // namespace
 
-// Whatever goes wrong on one rank, it takes part in the collective, or the others would hang.
 template <class Space>
 void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
                     const ErasedScalars& scalars, const Options& options,
@@ -86,60 +67,25 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
   const bool has_beta = scalars.beta != 0.0L;
   const Blocks blocks(call, has_beta);
   std::optional<MessageBlock> block = blocks.first();
-  const auto add_over_ranks = [&](void* message) {
-    ranks.add(message, block->size() * scalars.parts, scalars.real);
-  };
-  std::optional<Space> default_instance;
-  std::optional<MessageBuffers<Space>> buffers;
-  const auto fail_without_kernels = [&](const std::string& cause) {
-    buffers.reset();
-    const Space* running = Kokkos::is_initialized() ? instance : nullptr;
-    add_over_ranks(FailureMessage<Space>(running, call, *block, kernels).data());
-    ranks.throw_on_all(cause);
-  };
+  Exchange<Space> exchange(ranks, instance, call, scalars, kernels, *block, *block);
 
-  std::string error = error_of([&] {
-    require_kokkos(call.name);
-    if (instance == nullptr) instance = &default_instance.emplace();
-  });
-  const DriverScope<Space> scope(error.empty() ? instance : nullptr);
-  if (error.empty()) error = error_of([&] { buffers.emplace(*instance, call, *block); });
-  if (!error.empty()) fail_without_kernels(error);
-
-  const Space& space = *instance;
+  const Space& space = exchange.space();
   const Options local = with_checked_workspace(options);
   Lowered whole{};
-  error = error_of([&] {
+  exchange.attempt([&] {
     whole = lower(call, scalars.alpha != 0.0L).product;
     check_reach(space, call, whole.shape);
     check_workspace_ahead(space, call, local, blocks.after(*block).has_value());
   });
   const bool has_terms = whole.shape.k > 0 && !is_empty(whole.shape);
   for (; block; block = blocks.after(*block)) {
-    if (error.empty() && has_terms) {
-      error = error_of(
-          [&] { kernels.multiply(space, call_for_block(call, *block, buffers->product), local); });
-    }
-    const bool failed = !error.empty();
-    const MessageJob job{*block,
-                         whole.c,
-                         buffers->product,
-                         buffers->message(*block),
-                         buffers->failures,
-                         failed,
-                         !failed && has_terms,
-                         !failed && has_beta && ranks.is_first(),
-                         is_gram(call.operation),
-                         whole.a.conjugate || whole.b.conjugate};
-    const std::string unsent = error_of([&] {
-      kernels.pack(space, job);
-      wait_for(space);
-    });
-    if (!unsent.empty()) fail_without_kernels(failed ? error : unsent);
-    add_over_ranks(job.message);
-    kernels.unpack(space, job);
-    wait_for(space);
-    if (!kernels.is_zero(job.failures)) ranks.throw_on_all(error);
+    if (has_terms)
+      exchange.attempt([&] {
+        kernels.multiply(space, call_for_block(call, *block, exchange.product()), local);
+      });
+    exchange.add({*block, whole.c, exchange.product(), nullptr, nullptr, false, has_terms,
+                  has_beta && ranks.is_first(), is_gram(call.operation),
+                  whole.a.conjugate || whole.b.conjugate});
   }
 }
 

@@ -79,14 +79,20 @@ void check_data(const Call& call, const Operand& operand, const Grid& grid) {
   }
 }
 
-void check_apart(const Call& call, const Grid& output, const Operand& operand, const Grid& input) {
+void check_apart(const Call& call, const Operand& written, const Grid& output,
+                 const Operand& operand, const Grid& input) {
   if (overlap(input, output))
-    refuse(call, call.c.role + (" shares elements with " + std::string(operand.role)));
+    refuse(call, written.role + (" shares elements with " + std::string(operand.role)));
 }
 
-void check_apart_from_itself(const Call& call, const Grid& output) {
+void check_apart_from_itself(const Call& call, const Operand& written, const Grid& output) {
   if (overlaps_itself(output))
-    refuse(call, call.c.role + (" shares elements with itself, by " + strides_of(call.c)));
+    refuse(call, written.role + (" shares elements with itself, by " + strides_of(written)));
+}
+
+PerIndex<const Operand*> operands_of(const Call& call) {
+  if (call.more == nullptr) return {&call.a, &call.b, &call.c};
+  return {&call.a, &call.b, &call.c, call.more, call.more + 1};
 }
 
 void check_workspace(const Call& call, const Options& options, Index needed) {
@@ -101,9 +107,9 @@ void check_workspace(const Call& call, const Options& options, Index needed) {
     refuse(call, "the workspace is not aligned to 16 bytes");
   }
   const Grid used{options.workspace, {{needed, 1}}, 1};
-  for (const Operand& operand : {call.a, call.b, call.c}) {
-    if (overlap(used, checked_grid(call, operand))) {
-      refuse(call, std::string("the workspace shares memory with ") + operand.role);
+  for (const Operand* operand : operands_of(call)) {
+    if (overlap(used, checked_grid(call, *operand))) {
+      refuse(call, std::string("the workspace shares memory with ") + operand->role);
     }
   }
 }

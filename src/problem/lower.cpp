@@ -63,10 +63,10 @@ Grid first_columns(const Call& call, Grid v, Index count, const char* of_q) {
 // What is left to check once the extents agree.
 void check_memory(const Call& call, const Grid& a, const Grid& b, const Grid& c,
                   bool reads_inputs) {
-  if (call.operation != Operation::in_place) check_apart_from_itself(call, c);
+  if (call.operation != Operation::in_place) check_apart_from_itself(call, call.c, c);
   check_data(call, call.c, c);
-  if (call.operation != Operation::in_place) check_apart(call, c, call.a, a);
-  check_apart(call, c, call.b, b);
+  if (call.operation != Operation::in_place) check_apart(call, call.c, c, call.a, a);
+  check_apart(call, call.c, c, call.b, b);
   if (reads_inputs && !is_empty(c)) {
     check_data(call, call.a, a);
     check_data(call, call.b, b);
@@ -111,7 +111,7 @@ Nest lower_matrices(const Call& call, Grid in_a, const Grid& in_b, Grid out, boo
   Matrices b = matrices_of(call, in_b, is_transposing(call, call.b, call.mode_b));
   if (call.operation == Operation::in_place) {
     // All of V, since the columns that are only kept must not change either.
-    if (b.cols.extent > 0) check_apart_from_itself(call, out);
+    if (b.cols.extent > 0) check_apart_from_itself(call, call.c, out);
     in_a = first_columns(call, in_a, b.rows.extent, "rows");
     out = first_columns(call, out, b.cols.extent, "columns");
   }

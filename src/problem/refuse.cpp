@@ -24,6 +24,8 @@ std::string message_of(const Call& call, const std::string& cause) {
   std::string operands = describe(call.a);
   if (!is_gram(call.operation)) operands += ", " + describe(call.b);
   if (call.operation != Operation::in_place) operands += ", " + describe(call.c);
+  if (call.more != nullptr)
+    operands += ", " + describe(call.more[0]) + ", " + describe(call.more[1]);
   return call.name + (": " + cause) + ". " + operands + ".";
 }
 

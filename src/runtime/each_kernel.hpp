@@ -2,15 +2,41 @@
 #pragma once
 
 #include <algorithm>
+#include <oblong/detail/block_dispatch.hpp>
 #include <stdexcept>
 #include <string>
 
+#include "kernels/fused/launch.hpp"
 #include "runtime/device.hpp"
 #include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/pooled_buffer.hpp"
 
 namespace oblong::detail {
+
+/// On a GPU, those of the block calls. `memory` starts with a zero, and has room for a few more
+/// scalars.
+template <class Scalar, class Space>
+void launch_each_block_kernel(const Space& space, Device device, Scalar* memory) {
+  const auto matrix = [&](Index at, Index rows, Index cols) {
+    return Submatrix{memory + at, rows, cols, 0, 0, sizeof(Scalar)};
+  };
+  const auto launch_pass = [&](Index cols) {
+    const BlockPass pass{{}, {}, matrix(0, 0, cols)};
+    if (const auto plan = plan_fused(pass, kind_of<Scalar>, device, 0))
+      launch_fused<Space, Scalar>(space, pass, *plan, {});
+  };
+  launch_pass(1);
+  for (const Capabilities lacks :
+       {Capabilities(), capability::wide_fp64_mma, capability::fp64_mma}) {
+    device.capabilities = device.capabilities.without(lacks);
+    launch_pass(narrow_columns + 1);
+  }
+  auto* status = reinterpret_cast<int*>(memory + 1);
+  const BlockKernels<Space>& kernels = compiled_block_kernels<Space, Scalar>(true);
+  kernels.factor(space, {0, 0, 0, 0, {memory, memory}, memory, memory, {}, {}, status});
+  kernels.solve(space, {matrix(0, 1, 0), {}, {}, status});
+}
 
 /// Fences `space`. Its memory is not from CUDA's pools, so that it also runs on a GPU that has
 /// none. Throws std::runtime_error without memory.
@@ -52,6 +78,7 @@ void launch_each_kernel(const Space& space) {
   }
   launch_each_reduction(space, zero);
   launch(space, Writeback{1, 1, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}}, Scalar{1}, Scalar{});
+  if constexpr (!is_host<Space>) launch_each_block_kernel(space, device, zero);
   space.fence();
 }
 

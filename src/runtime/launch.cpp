@@ -62,6 +62,16 @@ void launch(const Space& space, const Writeback& job, Scalar alpha, Scalar beta)
 }
 
 template <class Space, class Scalar>
+void launch_sum(const Space& space, Scalar* matrices, int count, const Submatrix& sum,
+                Variant variant) {
+  const Output<Scalar> partial{matrices, sum.cols, 1, sum.rows * sum.cols};
+  const Output<Scalar> c{static_cast<Scalar*>(sum.data), sum.row_stride, sum.col_stride, 0};
+  launch_reduction(
+      space, AddSlices<Scalar>{{sum.rows, sum.cols, 0, 1}, partial, c, {1, 0}, count, false, false},
+      variant);
+}
+
+template <class Space, class Scalar>
 void launch_each_reduction(const Space& space, Scalar* zero) {
   for (const int slices : {2, many_slices}) {
     const AddSlices<Scalar> job{
@@ -77,9 +87,10 @@ void launch_each_reduction(const Space& space, Scalar* zero) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define OBLONG_INSTANTIATE(Space, Scalar)                               \
-  template void launch(const Space&, const Writeback&, Scalar, Scalar); \
-  template void launch_each_reduction(const Space&, Scalar*);           \
+#define OBLONG_INSTANTIATE(Space, Scalar)                                          \
+  template void launch(const Space&, const Writeback&, Scalar, Scalar);            \
+  template void launch_sum(const Space&, Scalar*, int, const Submatrix&, Variant); \
+  template void launch_each_reduction(const Space&, Scalar*);                      \
   template void launch(const Space&, const Problem<Scalar>&, const Plan&, const LaunchMemory&);
 // NOLINTEND(bugprone-macro-parentheses)
 #define OBLONG_INSTANTIATE_ON(Space) OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)

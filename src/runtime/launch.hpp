@@ -1,6 +1,8 @@
 // Queues a plan's kernels.
 #pragma once
 
+#include <oblong/detail/block_jobs.hpp>
+
 #include "plan/plan.hpp"
 
 namespace oblong::detail {
@@ -17,6 +19,11 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
 
 template <class Space, class Scalar>
 void launch(const Space& space, const Writeback& job, Scalar alpha, Scalar beta);
+
+/// Writes the sum of `count` dense matrices, which lie by rows and follow one another, to `sum`.
+template <class Space, class Scalar>
+void launch_sum(const Space& space, Scalar* matrices, int count, const Submatrix& sum,
+                Variant variant);
 
 /// Launches each kernel of the split-K reduction once. It reads `zero[0]` and writes `zero[1]`.
 template <class Space, class Scalar>

@@ -73,8 +73,10 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   std::vector<std::pair<Row, Index>> rows(counts.begin(), counts.end());
   const auto work = [](const std::pair<Row, Index>& counted) {
     const auto& [row, calls] = counted;
+    // A block call also multiplies by W's own columns.
+    const bool is_block = row.call == "orthonormalize" || row.call.substr(0, 6) == "update";
     return static_cast<double>(calls) * static_cast<double>(row.m * row.n) *
-           static_cast<double>(row.k) * static_cast<double>(row.batch);
+           static_cast<double>(row.k + (is_block ? row.n : 0)) * static_cast<double>(row.batch);
   };
   std::stable_sort(rows.begin(), rows.end(), [&](auto& x, auto& y) { return work(x) > work(y); });
 
@@ -192,6 +194,22 @@ void log_call(const Call& call, const Nest& nest, bool has_beta, const char* var
   Index iterations = 1;
   for (const Pair& loop : nest.loops) iterations *= loop.extent;
   log->count(row_of(call, nest.product, has_beta, variant, space), iterations);
+}
+
+void log_block_call(const Call& call, const BlockOperands& block, const char* variant,
+                    const char* space) {
+  Log* log = the_log(call.name);
+  if (log == nullptr) return;
+  const auto left = [](const Submatrix& x) {
+    return lies_left(x.rows, x.row_stride, x.cols, x.col_stride);
+  };
+  const char* name = call.operation == Operation::orthonormalize ? "orthonormalize"
+                     : block.g.rows > 0                          ? "update_and_project"
+                                                                 : "update_only";
+  log->count(
+      {call.scalar, left(block.v).value_or(left(block.w).value_or(true)), 'N', 'N', block.w.rows,
+       block.w.cols, block.v.cols, 1, false, variant, space, name, "contiguous", "none", false},
+      1);
 }
 
 void log_passed_on(const Call& call, bool reads_inputs, bool has_beta, const char* space,

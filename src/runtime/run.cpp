@@ -86,7 +86,9 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
     }
   }
 
-  log_call(call, nest, reads_output, plans.variant().name(), Space::name());
+  if (call.purpose == Purpose::rehearsal) return;
+  if (call.purpose == Purpose::call)
+    log_call(call, nest, reads_output, plans.variant().name(), Space::name());
   const auto run_step = [&](PlannedStep step) {
     if (step.target != Target::output) step.product.c.data = memory->from(0).workspace;
     multiply(step.product, step.target, step.plan, memory->from(plans.staged_bytes()));

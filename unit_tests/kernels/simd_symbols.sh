@@ -6,4 +6,4 @@ set -eu
 nm=$1
 shift
 functions=$("$nm" --demangle --defined-only "$@" | grep ' [TW] ')
-! printf '%s\n' "$functions" | grep -Ev 'oblong::detail::(avx2::|avx512::|multiply_in_vectors<)'
+! printf '%s\n' "$functions" | grep -Ev 'oblong::detail::(avx2::|avx512::|(multiply|fuse)_in_vectors<)'

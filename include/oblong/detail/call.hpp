@@ -7,7 +7,17 @@
 
 namespace oblong::detail {
 
-enum class Operation { gemm, gram, in_place, batched, mode_product, mode_gram, gemv };
+enum class Operation {
+  gemm,
+  gram,
+  in_place,
+  batched,
+  mode_product,
+  mode_gram,
+  gemv,
+  update_and_project,
+  orthonormalize
+};
 
 constexpr bool is_gram(Operation operation) {
   return operation == Operation::gram || operation == Operation::mode_gram;
@@ -49,6 +59,10 @@ struct Unfit {
   double value = 0;
 };
 
+/// A product may be a step of update_and_project or orthonormalize, and is then not logged. In its
+/// rehearsal it is checked, planned and given memory, but not launched.
+enum class Purpose { call, step, rehearsal };
+
 struct Call {
   const char* name;
   const char *mode_a, *mode_b;
@@ -66,6 +80,10 @@ struct Call {
   Unfit unfit = {};
   /// Whether the program called KokkosBlas::gemm or gemv, which the log records.
   bool from_kokkos_blas = false;
+  Purpose purpose = Purpose::call;
+  /// Null unless `a`, `b` and `c` are the V, W and C of a block call. Then it points at R, and at G
+  /// or the status after it.
+  const Operand* more = nullptr;
 };
 
 }  // namespace oblong::detail

@@ -4,7 +4,7 @@
 #include <mpi.h>
 
 #include <complex>
-#include <oblong/detail/dispatch.hpp>
+#include <oblong/detail/block_dispatch.hpp>
 #include <oblong/detail/mpi_message.hpp>
 
 namespace oblong::detail {
@@ -32,15 +32,23 @@ struct ErasedScalars {
 };
 
 template <class Space>
-class RankKernels {
+class MessageKernels {
  public:
-  /// The rank's product, with an alpha of 1 and a beta of 0, into a C of sums.
-  virtual void multiply(const Space& space, const Call& call, const Options& options) const = 0;
   virtual void pack(const Space& space, const MessageJob& job) const = 0;
   virtual void unpack(const Space& space, const MessageJob& job) const = 0;
   /// Sets a sum in host memory to 1.
   virtual void count_one(void* sum) const = 0;
   [[nodiscard]] virtual bool is_zero(const void* sum) const = 0;
+
+ protected:
+  ~MessageKernels() = default;
+};
+
+template <class Space>
+class RankKernels : public MessageKernels<Space> {
+ public:
+  /// The rank's product, with an alpha of 1 and a beta of 0, into a C of sums.
+  virtual void multiply(const Space& space, const Call& call, const Options& options) const = 0;
 
  protected:
   ~RankKernels() = default;
@@ -53,21 +61,17 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
                     const ErasedScalars& scalars, const Options& options,
                     const RankKernels<Space>& kernels);
 
-template <Operation Op, class Space, class Sum, class AView, class BView, class C>
-class RankKernelsFor final : public RankKernels<Space> {
- public:
-  RankKernelsFor(Sum alpha, Sum beta) : alpha_(alpha), beta_(beta) {}
+template <class Space>
+void run_orthonormalize_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
+                                   const ErasedScalars& scalars, const Options& options,
+                                   const BlockKernels<Space>& kernels,
+                                   const MessageKernels<Space>& messages);
 
-  void multiply(const Space& space, const Call& call, const Options& options) const override {
-    using Sums = Kokkos::View<Sum**, Space>;
-    Call typed = call;
-    typed.scalar = shared_kind<AView, BView, Sums>;
-    typed.generic = !is_compiled(typed.scalar);
-    // A block off a Gram matrix's diagonal is a plain product.
-    call.operation == Op
-        ? dispatch<Op, AView, BView, Sums>(space, typed, Sum(1), Sum(0), options)
-        : dispatch<Operation::gemm, AView, BView, Sums>(space, typed, Sum(1), Sum(0), options);
-  }
+template <class Space, class Sum, class C, class Interface = MessageKernels<Space>>
+class MessageKernelsFor : public Interface {
+ public:
+  MessageKernelsFor(Sum alpha, Sum beta) : alpha_(alpha), beta_(beta) {}
+
   void pack(const Space& space, const MessageJob& job) const override {
     launch_range("oblong::mpi::pack", space, job.block.size(),
                  typename Kernel::Pack{{job, alpha_, beta_}});
@@ -84,6 +88,23 @@ class RankKernelsFor final : public RankKernels<Space> {
  private:
   using Kernel = MessageKernel<Sum, C>;
   Sum alpha_, beta_;
+};
+
+template <Operation Op, class Space, class Sum, class AView, class BView, class C>
+class RankKernelsFor final : public MessageKernelsFor<Space, Sum, C, RankKernels<Space>> {
+ public:
+  using MessageKernelsFor<Space, Sum, C, RankKernels<Space>>::MessageKernelsFor;
+
+  void multiply(const Space& space, const Call& call, const Options& options) const override {
+    using Sums = Kokkos::View<Sum**, Space>;
+    Call typed = call;
+    typed.scalar = shared_kind<AView, BView, Sums>;
+    typed.generic = !is_compiled(typed.scalar);
+    // A block off a Gram matrix's diagonal is a plain product.
+    call.operation == Op
+        ? dispatch<Op, AView, BView, Sums>(space, typed, Sum(1), Sum(0), options)
+        : dispatch<Operation::gemm, AView, BView, Sums>(space, typed, Sum(1), Sum(0), options);
+  }
 };
 
 template <class Scalar>
@@ -111,6 +132,22 @@ void dispatch_over_ranks(MPI_Comm comm, const Space* instance, Call call,
   run_over_ranks(
       comm, instance, call, scalars, options,
       RankKernelsFor<Op, Space, Scalar, AView, BView, ElementOf<CView>>(alpha.value, beta.value));
+}
+
+template <class Space, class VView, class WView, class CView, class RView, class StatusView>
+void orthonormalize_over_ranks(MPI_Comm comm, const Space* instance, const VView& V, const WView& W,
+                               const CView& C, const RView& R, const StatusView& status,
+                               const Options& options) {
+  using Types = OrthonormalTypes<VView, WView, CView, RView>;
+  using Scalar = typename Types::Sum;
+  Operand more[2];
+  const Call call =
+      make_orthonormalize_call<Space>("oblong::mpi::orthonormalize", V, W, C, R, status, more);
+  const ErasedScalars scalars{datatype_of<RealOf<Scalar>>(), is_complex<Scalar> ? 2 : 1, false, 1,
+                              0};
+  run_orthonormalize_over_ranks(comm, instance, call, scalars, options,
+                                block_kernels<Space, Types>(),
+                                MessageKernelsFor<Space, Scalar, Scalar>(Scalar(1), Scalar(0)));
 }
 
 }  // namespace oblong::detail

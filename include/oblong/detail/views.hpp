@@ -37,6 +37,9 @@ inline constexpr bool has_plain_elements =
 template <class Space>
 using IfExecutionSpace = std::enable_if_t<Kokkos::is_execution_space<Space>::value, int>;
 
+template <class First>
+using IfNoExecutionSpace = std::enable_if_t<!Kokkos::is_execution_space<First>::value, int>;
+
 /// Known by a member, which spares every caller its header.
 template <class View, class = void>
 inline constexpr bool has_dynamic_rank = false;
@@ -66,11 +69,14 @@ KOKKOS_FORCEINLINE_FUNCTION int rank_of([[maybe_unused]] const View& view) {
 }
 
 template <class View>
-KOKKOS_FORCEINLINE_FUNCTION std::size_t stride_of(const View& view, int index) {
+KOKKOS_FORCEINLINE_FUNCTION std::size_t stride_of([[maybe_unused]] const View& view,
+                                                  [[maybe_unused]] int index) {
   if constexpr (has_dynamic_rank<View>) {
     std::size_t strides[most_rank + 1] = {};
     view.stride(strides);
     return strides[index];
+  } else if constexpr (static_cast<int>(View::rank) == 0) {
+    return 0;
   } else {
     return view.stride(index);
   }

@@ -1,4 +1,5 @@
 // A team is one thread, which passes its work tiles to a main loop.
+#include "arch/host_teams.hpp"
 #include "arch/processor.hpp"
 #include "kernels/common/compile.hpp"
 #include "kernels/simd/main_loops.hpp"
@@ -86,20 +87,8 @@ void launch_kernel(SimdSpec /*spec*/, const Pass<Space, Scalar>& pass,
                    const SimdSpec::Params& params) {
   const SimdTeams<Scalar> kernel(pass.scheduler(), pass.plan, params);
   auto* scratch = static_cast<SimdScratch*>(pass.thread_scratch);
-  if (must_run_on_calling_thread(pass.space)) {
-    for (int team = 0; team < kernel.teams(); ++team) kernel(team, *scratch);
-    return;
-  }
-  // Cores differ in speed, and share their caches with other work.
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>;
-  Policy policy(pass.space, kernel.teams(), 1);
-  policy.set_chunk_size(1);
-  const ThreadNumbers<Space> threads(pass.space);
-  launch_on_host(pass.plan.variant.label(), policy, [=](const typename Policy::member_type& team) {
-    const int thread = threads.acquire();
-    kernel(team.league_rank(), scratch[thread]);
-    threads.release(thread);
-  });
+  launch_host_teams(pass.plan.variant.label(), pass.space, kernel.teams(),
+                    [=](int team, int thread) { kernel(team, scratch[thread]); });
 }
 
 OBLONG_COMPILE_KERNEL(SimdSpec)

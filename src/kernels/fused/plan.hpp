@@ -1,0 +1,53 @@
+// Chooses the fused kernel for a pass, and lays out its panels.
+#pragma once
+
+#include <oblong/detail/scalar_kind.hpp>
+#include <optional>
+
+#include "kernels/fused/job.hpp"
+#include "kernels/fused/sizes.hpp"
+#include "plan/decomposition.hpp"
+#include "plan/device.hpp"
+
+namespace oblong::detail {
+
+namespace variants {
+inline constexpr Variant fused{"oblong::fused"};
+}  // namespace variants
+
+enum class FusedKernel { simd, narrow, fma, dmma, deep_dmma };
+
+/// Some rows of V or W in shared memory, in the order that they have in global memory.
+struct PanelLayout {
+  bool by_rows;
+  /// In reals: between its lines, and in all.
+  int pitch, size;
+};
+
+/// Shared memory holds the coefficients, the inverse's diagonal blocks, the new W and the stages.
+struct FusedLayout {
+  /// Of a panel.
+  int rows;
+  int stages;
+  PanelLayout v, w;
+  int coefficient_pitch;
+  /// In bytes.
+  int inverse_at, updated_at, stages_at;
+};
+
+struct FusedPlan {
+  FusedKernel kernel;
+  Simd simd;
+  int teams;
+  /// Of the teams' partial sums, in workspace.
+  Index partial_bytes;
+  /// A CPU uses only the rows.
+  FusedLayout layout;
+};
+
+/// Empty if no kernel holds so many columns. With little workspace there are fewer teams, but never
+/// none.
+std::optional<FusedPlan> plan_fused(const BlockPass& pass, ScalarKind scalar, const Device& device,
+                                    Index workspace_bytes);
+
+}  // namespace oblong::detail

@@ -1,0 +1,42 @@
+// The sizes that the fused kernels and their planner agree on.
+#pragma once
+
+#include <oblong/detail/problem.hpp>
+
+#include "plan/resources.hpp"
+
+namespace oblong::detail {
+
+/// A GPU's panel kernel, with a ring of up to `stages` panels in shared memory.
+struct FusedConfig {
+  Resources resources;
+  int stages;
+
+  [[nodiscard]] constexpr int warps() const { return resources.threads / 32; }
+};
+
+/// One team hides its own latency in deep scratch. Without that, the teams hide each other's.
+inline constexpr FusedConfig fused_deep{{512, 220 * 1024, 1, true}, 4};
+inline constexpr FusedConfig fused_shallow{{128, 39 * 1024, 4}, 1};
+
+/// A warp multiplies tiles of this side, and keeps so many tiles of G in registers.
+inline constexpr int fused_tile = 16, fused_tiles_per_warp = 2;
+/// Between the rows of the diagonal blocks of R's inverse, which are 8 x 8.
+inline constexpr int fused_inverse_pitch = 12;
+
+/// Up to this many real columns, a thread keeps whole rows in registers.
+inline constexpr int narrow_columns = 2, narrow_rows_per_thread = 8;
+inline constexpr Resources narrow_resources{256, 8192, 4};
+
+/// A CPU's panel has a multiple of `cpu_row_group` rows, and its columns are `cpu_panel_gap` longer
+/// so that they do not share a set of the cache.
+inline constexpr int cpu_row_group = 128, cpu_panel_gap = 16;
+inline constexpr int most_cpu_columns = 512, most_cpu_block_columns = 128;
+inline constexpr Index cpu_panel_bytes =
+    Index{most_cpu_columns + most_cpu_block_columns} * (cpu_row_group + cpu_panel_gap) * 8;
+inline constexpr Index cpu_small_matrix_bytes =
+    Index{most_cpu_columns} * most_cpu_block_columns * 8;
+/// A panel, the coefficients and the totals.
+inline constexpr Index fused_thread_scratch_bytes = cpu_panel_bytes + 2 * cpu_small_matrix_bytes;
+
+}  // namespace oblong::detail
