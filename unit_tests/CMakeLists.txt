@@ -35,7 +35,7 @@ function(oblong_add_mpi_test name ranks target)
                                           PROCESSORS ${ranks} LABELS ${target})
 endfunction()
 
-add_library(oblong_test_matrix STATIC support/matrix.cpp)
+add_library(oblong_test_matrix STATIC support/block_checks.cpp support/matrix.cpp)
 target_include_directories(oblong_test_matrix PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(oblong_test_matrix PRIVATE cxx_std_17)
 target_link_libraries(oblong_test_matrix PUBLIC GTest::gtest)
@@ -48,7 +48,7 @@ target_link_libraries(oblong_test_main PUBLIC GTest::gtest oblong::oblong)
 add_library(
   oblong_route_tests OBJECT
   api/gram_test.cpp api/in_place_test.cpp api/overlap_test.cpp api/property_test.cpp
-  api/tensor_test.cpp
+  api/orthonormalize_test.cpp api/tensor_test.cpp api/update_and_project_test.cpp
   kernels/accuracy_test.cpp kernels/cases_test.cpp kernels/deep_dmma_test.cpp
   kernels/exception_flags_test.cpp kernels/gemv_test.cpp kernels/guard_test.cpp
   kernels/residues_test.cpp kernels/scaled_fp16_test.cpp kernels/simd_test.cpp kernels/variants_test.cpp
@@ -62,13 +62,13 @@ target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 
 oblong_add_tests(
   oblong_tests
-  SOURCES api/coefficient_test.cpp api/errors_test.cpp api/exact_inputs_test.cpp
+  SOURCES api/block_views_test.cpp api/coefficient_test.cpp api/errors_test.cpp api/exact_inputs_test.cpp
           api/gemm_test.cpp api/gemv_test.cpp
           api/generic_test.cpp api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
-          kernels/index_maps_test.cpp kernels/large_test.cpp kernels/moduli_test.cpp
+          kernels/fused_test.cpp kernels/index_maps_test.cpp kernels/large_test.cpp kernels/moduli_test.cpp
           runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
           runtime/workspace_budget_test.cpp runtime/workspace_test.cpp
-          support/calls.cpp support/route.cpp support/tensor_calls.cpp
+          support/block_calls.cpp support/calls.cpp support/route.cpp support/tensor_calls.cpp
   LIBRARIES oblong_route_tests oblong_test_main oblong_test_matrix)
 oblong_add_tests(oblong_lifetime_test SOURCES runtime/lifetime_test.cpp
                  LIBRARIES GTest::gtest_main oblong::oblong)
@@ -77,7 +77,7 @@ if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   # Every kernel and the public calls, under the limits of each class of NVIDIA card.
   foreach(card V100 T4 A100 A10 L40S H800 H20 B200 RTX5090)
     add_test(NAME Cards.As${card}
-             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Gemv.*:Generic*:Gram*:Streams*)
+             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Gemv.*:Generic*:Gram*:Streams*:*EveryWidthMeets*)
     set_tests_properties(Cards.As${card} PROPERTIES ENVIRONMENT OBLONG_TEST_CARD=${card})
   endforeach()
   if(OBLONG_ENABLE_PERF_TESTS)

@@ -33,6 +33,13 @@ void multiply(int calls) {
   oblong::batched_gemm("N", "T", 1, X, X, 0, Batch("C", 5, 3, 3));
   oblong::mode_product(1, "N", 1, X, matrix<float>(2, 3), 0, Batch("Y", 5, 2, 4));
   oblong::mode_gram(1, 1, X, 0, matrix<float>(3, 3));
+  for (const int rows_of_g : {0, 5}) {
+    oblong::update_and_project(matrix<float, Right>(9, 3), matrix<float>(3, 2),
+                               matrix<float, Right>(9, 2), matrix<float>(2, 2),
+                               matrix<float>(rows_of_g, 2));
+  }
+  oblong::orthonormalize(matrix<float>(0, 0), matrix<float>(3, 70), matrix<float>(0, 0),
+                         matrix<float>(70, 70), Kokkos::View<int, Kokkos::HostSpace>("status"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@ if(NOT OBLONG_HAS_MPI)
   return()
 endif()
 
-add_executable(oblong_mpi_tests mpi_test.cpp ranks.cpp)
+add_executable(oblong_mpi_tests mpi_test.cpp orthonormalize_test.cpp ranks.cpp)
 target_include_directories(oblong_mpi_tests PRIVATE .. ${OBLONG_INTERNAL_INCLUDES})
 target_link_libraries(oblong_mpi_tests PRIVATE oblong_test_matrix oblong::mpi)
 

@@ -1,5 +1,6 @@
 #include <oblong/gemm.hpp>
 #include <oblong/mode_product.hpp>
+#include <oblong/orthonormalize.hpp>
 
 using Scalar = Kokkos::complex<float>;
 
@@ -20,6 +21,10 @@ using Output = Kokkos::View<Scalar**, Kokkos::HostSpace>;
 #ifdef DIFFERENT_RANKS
 void call(const Kokkos::View<Scalar**>& input, const Kokkos::View<Scalar***>& output) {
   oblong::mode_product(0, "N", 1, input, input, 0, output);
+}
+#elif defined(WRONG_STATUS)
+void call(const Kokkos::View<Scalar**>& matrix, const Kokkos::View<int*>& status) {
+  oblong::orthonormalize(matrix, matrix, matrix, matrix, status);
 }
 #else
 void call(const Kokkos::View<Scalar**>& input, const Output& output) {

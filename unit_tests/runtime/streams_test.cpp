@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "arch/devices.hpp"
+#include "support/block_views.hpp"
 #include "support/throws.hpp"
 #include "support/workload.hpp"
 
@@ -117,6 +118,25 @@ class Streams : public testing::Test {
   const Workload<Device> workload;
   const Kokkos::View<float**> tall{"tall", 100000, 256}, square{"square", 256, 256};
 };
+
+TEST_F(Streams, OrthonormalizeNeverWaitsAndCanBeCaptured) {
+  constexpr ScalarKind scalar = ScalarKind::float32;
+  const Device space = new_instance();
+  for (const Index s : {1, 6, 70}) {
+    const Matrix v = fourier_columns(scalar, 4000, 0, s / 2);
+    const Matrix w = conditioned_block(scalar, 4000, s / 2, s, 10);
+    const Factorisation queued = factor_views<float, Device>(v, w, [&](const auto&... views) {
+      const Gate gate(space);
+      orthonormalize(space, views...);
+      EXPECT_TRUE(gate.is_closed());
+    });
+    EXPECT_TRUE(is_orthonormalized(scalar, v, w, queued));
+    const Factorisation replayed = factor_views<float, Device>(v, w, [&](const auto&... views) {
+      Graph(space, [&] { orthonormalize(space, views...); }).replay();
+    });
+    EXPECT_TRUE(same(replayed.w, queued.w) && same(replayed.r, queued.r));
+  }
+}
 
 TEST_F(Streams, ACallOnOneInstanceFinishesWhileAnotherIsBusy) {
   const Device busy = new_instance();

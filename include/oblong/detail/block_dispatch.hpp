@@ -60,7 +60,8 @@ struct Holding {
 
 template <class Element>
 constexpr double roundoff_of() {
-  if constexpr (is_half<RealOf<Element>>) {
+  // By size, since half_t is float where a back end has no half.
+  if constexpr (sizeof(RealOf<Element>) == 2) {
     return 0x1p-8;
   } else {
     return static_cast<double>(std::numeric_limits<RealOf<Element>>::epsilon() / 2);

@@ -29,8 +29,9 @@ struct BlockFactor {
   Real roundoff;
 
   /// `cells` has room for factor_cells().
-  template <class Barrier>
-  KOKKOS_FUNCTION void run(int rank, int threads, Wide* cells, const Barrier& barrier) const {
+  template <class Member>
+  KOKKOS_FUNCTION void run(const Member& member, int threads, Wide* cells) const {
+    const int rank = member.team_rank();
     const int across = threads > 1 ? 16 : 1;
     const int basis = job.j + job.first;
     Wide* square = cells + Index{basis} * job.width;
@@ -51,21 +52,21 @@ struct BlockFactor {
       const Sum* sums = this_round();
       for (int i = rank; i < (basis + job.width) * job.width; i += threads)
         cells[i] = convert<Wide>(sums[i]);
-      barrier();
+      member.team_barrier();
       subtract_projections(team);
-      barrier();
-      const int pivots = eliminate(team, barrier);
+      member.team_barrier();
+      const int pivots = eliminate(team, member);
       for (int i = rank; i < job.width; i += threads)
         team.scales[i] = i < pivots ? scale_of(team, i) : 0;
-      barrier();
+      member.team_barrier();
       for (int i = job.width; i > 0; --i)
         status = team.scales[i - 1] == Wide{} ? job.first + i : status;
     }
-    barrier();
+    member.team_barrier();
     if (rank == 0) *job.status = status;
     write_factors(team, status == 0);
     if (job.round == 0) return;
-    barrier();
+    member.team_barrier();
     write_product(team);
   }
 
@@ -104,17 +105,18 @@ struct BlockFactor {
     team.for_each(0, team.width, [&](int i, int c) {
       if (i > c) return;
       Wide sum{};
-      for (int k = 0; k < team.basis; ++k)
+      for (int k = 0; k < team.basis; ++k) {
         multiply_add(sum, conjugate_if(true, team.cells[k * team.width + i]),
                      team.cells[k * team.width + c]);
+}
       if (i == c) team.squared_norms[i] = team.at(i, i);
       team.at(i, c) -= sum;
     });
   }
 
   /// Returns the number of positive pivots that came before any other.
-  template <class Barrier>
-  KOKKOS_FUNCTION static int eliminate(const Team& team, const Barrier& barrier) {
+  template <class Member>
+  KOKKOS_FUNCTION static int eliminate(const Team& team, const Member& member) {
     for (int k = 0; k < team.width; ++k) {
       const Real pivot = real_part(team.at(k, k));
       if (!(pivot > least_square * Real{1e-6} && pivot < Real{HUGE_VAL})) return k;
@@ -124,7 +126,7 @@ struct BlockFactor {
         if (c == k) team.at(i, c) = -factor;
         if (c < k || c >= i) team.at(i, c) -= factor * team.at(k, c);
       });
-      barrier();
+      member.team_barrier();
     }
     return team.width;
   }
@@ -186,8 +188,13 @@ template <class Factor>
 struct FactorOnHost {
   Factor factor;
 
+  struct OneThread {
+    KOKKOS_FUNCTION static int team_rank() { return 0; }
+    KOKKOS_FUNCTION static void team_barrier() {}
+  };
+
   void operator()(Index /*team*/) const {
-    factor.run(0, 1, static_cast<typename Factor::Wide*>(factor.job.scratch), [] {});
+    factor.run(OneThread{}, 1, static_cast<typename Factor::Wide*>(factor.job.scratch));
   }
 };
 
@@ -202,11 +209,9 @@ struct FactorOnGpu {
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
-    const auto run = [&](void* cells) {
-      factor.run(team.team_rank(), generic_threads, static_cast<Wide*>(cells),
-                 [&] { team.team_barrier(); });
-    };
-    run(fits ? team.team_shmem().get_shmem_aligned(bytes, alignof(Wide)) : factor.job.scratch);
+    void* cells =
+        fits ? team.team_shmem().get_shmem_aligned(int{bytes}, alignof(Wide)) : factor.job.scratch;
+    factor.run(team, generic_threads, static_cast<Wide*>(cells));
   }
 };
 

@@ -36,6 +36,13 @@ FusedJob<Real> job_of(const BlockPass& pass, int parts, void* partials) {
           pass.g.rows > 0 ? static_cast<Real*>(partials) : nullptr};
 }
 
+struct DenseTotals {
+  const double* totals;
+  int cols;
+
+  KOKKOS_FUNCTION double operator()(int row, int col) const { return totals[row * cols + col]; }
+};
+
 /// A team takes one range of rows.
 template <class Real>
 void run_host_team(const FusedJob<Real>& job, const FusedPlan& plan, int team, char* scratch) {
@@ -63,8 +70,7 @@ void run_host_team(const FusedJob<Real>& job, const FusedPlan& plan, int team, c
                               coefficients,
                               totals};
   with_simd(plan.simd, [&](auto vectors) { fuse_in_vectors<decltype(vectors)::value>(share); });
-  if (job.partials != nullptr)
-    write_partial(job, team, 0, 1, [&](int row, int col) { return totals[row * job.s + col]; });
+  if (job.partials != nullptr) write_partial(job, team, 0, 1, DenseTotals{totals, job.s});
 }
 
 template <class Space, class Real>
