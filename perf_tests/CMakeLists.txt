@@ -44,10 +44,11 @@ target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI1
 add_library(
   oblong_bench_kokkos STATIC
   cli/run.cpp
-  measure/bandwidth.cpp measure/clock.cpp measure/distributed.cpp measure/gpus.cpp
-  measure/machine.cpp measure/measure.cpp measure/operands.cpp measure/our_call.cpp
-  measure/overhead.cpp
-  peers/cublas.cpp peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp
+  measure/bandwidth.cpp measure/block_errors.cpp measure/block_operands.cpp measure/clock.cpp
+  measure/distributed.cpp measure/gpus.cpp measure/machine.cpp measure/measure.cpp
+  measure/operands.cpp measure/our_block_call.cpp measure/our_call.cpp measure/overhead.cpp
+  peers/composed.cpp peers/cublas.cpp peers/cublas_block.cpp peers/kokkos_batched.cpp
+  peers/kokkos_kernels.cpp peers/openblas.cpp peers/openblas_block.cpp
   tune/fit.cpp tune/problems.cpp tune/this_device.cpp tune/tuner.cpp)
 # For the instructions whose peak rates it measures.
 oblong_add_simd_objects(oblong_bench_kokkos measure/vector_rate.cpp measure/vector_streams.cpp)
@@ -70,12 +71,29 @@ endif()
 if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   find_package(CUDAToolkit REQUIRED)
   target_link_libraries(oblong_bench_kokkos PRIVATE CUDA::cublas)
+  if(TARGET CUDA::cusolver)
+    target_link_libraries(oblong_bench_kokkos PRIVATE CUDA::cusolver)
+    target_compile_definitions(oblong_bench_kokkos PRIVATE OBLONG_HAS_CUSOLVER)
+  else()
+    message(STATUS "oblong: no cuSOLVER, so oblong_bench runs orthonormalize without a peer.")
+  endif()
 elseif(NOT OBLONG_KOKKOS_DEVICES MATCHES "HIP|SYCL")
   find_package(OpenBLAS CONFIG QUIET)
   if(OpenBLAS_FOUND)
     target_link_libraries(oblong_bench_kokkos PRIVATE ${OpenBLAS_LIBRARIES})
     target_include_directories(oblong_bench_kokkos SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
     target_compile_definitions(oblong_bench_kokkos PRIVATE OBLONG_HAS_OPENBLAS)
+    # OpenBLAS can be built without its LAPACK.
+    include(CheckCXXSymbolExists)
+    set(CMAKE_REQUIRED_INCLUDES ${OpenBLAS_INCLUDE_DIRS})
+    set(CMAKE_REQUIRED_LIBRARIES ${OpenBLAS_LIBRARIES})
+    check_cxx_symbol_exists(dpotrf_ f77blas.h OBLONG_HAS_OPENBLAS_LAPACK)
+    if(OBLONG_HAS_OPENBLAS_LAPACK)
+      target_compile_definitions(oblong_bench_kokkos PRIVATE OBLONG_HAS_OPENBLAS_LAPACK)
+    else()
+      message(STATUS "oblong: no LAPACK in OpenBLAS, so oblong_bench runs orthonormalize without "
+                     "a peer.")
+    endif()
   else()
     message(STATUS "oblong: no OpenBLAS, so oblong_bench runs without that peer. Set OpenBLAS_ROOT "
                    "to add it.")

@@ -19,16 +19,18 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
-  CLI::Option* rows = add("--m", m, "INT", "Rows of C");
-  rows->needs(add("--n", n, "INT", "Columns of C")->needs(rows));
-  rows->needs(add("--k", k, "INT", "The inner dimension")->needs(rows));
+  CLI::Option* rows = add("--m", m, "INT", "Rows of C, or of a block W");
+  rows->needs(add("--n", n, "INT", "Columns of C, or of W")->needs(rows));
+  rows->needs(
+      add("--k", k, "INT", "The inner dimension, or the columns of the basis V")->needs(rows));
   add("--type", type, "TEXT", "float (the default), double, cfloat or cdouble")->needs(rows);
   add("--layout", layout, "TEXT", "Of all three Views: right (the default) or left")->needs(rows);
   add("--op", op, "TEXT", "The two modes, such as TN; NN by default")->needs(rows);
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
   add("--tiny", tiny, "NUMBER", "A value to put in every tile, such as 1e-36")->needs(rows);
   add("--call", call, "TEXT",
-      "oblong's: gemm (the default), gemv, gram, in_place, mode_product, mode_gram or team")
+      "oblong's: gemm (the default), gemv, gram, in_place, mode_product, mode_gram, team, "
+      "update_and_project, update_only or orthonormalize")
       ->needs(rows);
   add("--batch", batch, "INT", "The number of products; 1 by default")->needs(rows);
   add("--order", order, "TEXT", "Of a batch: contiguous (the default) or interleaved")->needs(rows);

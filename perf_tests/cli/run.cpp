@@ -12,6 +12,7 @@
 #include "measure/measure.hpp"
 #include "measure/over_ranks.hpp"
 #include "measure/overhead.hpp"
+#include "peers/peers.hpp"
 #include "report/table.hpp"
 #include "tune/this_device.hpp"
 
@@ -43,6 +44,10 @@ Machine machine_of(const Settings& settings, const Ranks& ranks) {
 // By the rules of each peer's own file, as far as they need no operands.
 bool has_peer(const Machine& machine, const Shape& shape) {
   if (is_distributed(shape) || shape.type == "other" || operations(shape) == 0) return false;
+  if (is_block_call(shape)) {
+    return !(machine.openblas_version + machine.cublas_version).empty() &&
+           (shape.call != "orthonormalize" || has_potrf());
+  }
   const bool one = is_one_product(shape);
   const bool strided = shape.order == "contiguous" && !is_gram(shape) && shape.call != "in_place";
   const bool plain = strided && shape.op == "NN" && shape.shared == "none" && !is_complex(shape);

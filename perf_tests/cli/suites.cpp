@@ -143,6 +143,31 @@ void add_gemvs(std::vector<Shape>& shapes) {
   }
 }
 
+// Blocks of s columns against a basis of j, as in a block Krylov solver.
+void add_blocks(std::vector<Shape>& shapes) {
+  struct Family {
+    std::string suite, call, suffix;
+    std::int64_t rows;
+  };
+  for (const Family& family : {Family{"orthogonalise", "update_and_project", "", 4000000},
+                               Family{"orthogonalise", "orthonormalize", "", 4000000},
+                               Family{"orthogonalise_short", "orthonormalize", "_short", 20000},
+                               Family{"orthogonalise_cpu", "update_and_project", "_cpu", 500000},
+                               Family{"orthogonalise_cpu", "orthonormalize", "_cpu", 500000}}) {
+    for (const std::string layout : {"left", "right"}) {
+      for (const std::int64_t j : {0, 16, 48, 96}) {
+        for (const std::int64_t s : {1, 4, 8, 16}) {
+          const std::string name =
+              joined({family.call, layout, std::to_string(j), std::to_string(s)}, "_");
+          shapes.push_back(
+              {name + family.suffix, family.suite, "double", layout, "NN", family.rows, s, j});
+          shapes.back().call = family.call;
+        }
+      }
+    }
+  }
+}
+
 // The headline and solver shapes at a size for a CPU, and two squares.
 void add_cpu_shapes(std::vector<Shape>& shapes) {
   for (Shape shape : in_suites(shapes, {"headline", "solvers"})) {
@@ -171,6 +196,7 @@ std::vector<Shape> standard_shapes() {
   add_batches(all);
   add_modes(all);
   add_gemvs(all);
+  add_blocks(all);
   add_cpu_shapes(all);
   return all;
 }

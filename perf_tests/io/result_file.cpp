@@ -24,7 +24,9 @@ void add_peer(Row& row, const Peer& peer, const Result& result) {
   row.emplace_back(name + "_ms", theirs ? formatted("%.5g", theirs->seconds * 1e3) : "");
   row.emplace_back(name + "_speedup", theirs ? formatted("%.4g", peer.speedup(result)) : "");
   row.emplace_back(name + "_error", theirs ? formatted("%.3g", theirs->error) : "");
-  row.emplace_back(name + "_status", !theirs ? "" : theirs->wrong ? "wrong" : "ok");
+  const std::string excuse = peer.excuse(result);
+  const std::string if_absent = excuse.empty() ? "" : std::string(skipped_prefix) + excuse;
+  row.emplace_back(name + "_status", !theirs ? if_absent : theirs->wrong ? "wrong" : "ok");
 }
 
 void add_spread(Row& row, const std::optional<Spread>& spread) {
@@ -146,6 +148,9 @@ Result result_in(const CsvRow& row) {
   for (const Peer& peer : all_peers) {
     const std::string name = peer.column;
     if (!row[name + "_ms"].empty()) result.*peer.figures = figures_in(row, name, name + "_status");
+    const std::string status = row[name + "_status"];
+    if (status.rfind(skipped_prefix, 0) == 0)
+      result.excuses[name] = status.substr(skipped_prefix.size());
   }
   if (!row["rank_median_ms"].empty()) {
     result.spread = {

@@ -30,7 +30,7 @@ inline double memory_seconds(const Shape& shape, const Machine& machine) {
   if (fits_cache(shape, machine)) return 0;
   const double one_way = machine.one_way_bytes_per_second;
   return std::max(least_bytes(shape) / machine.bytes_per_second,
-                  one_way > 0 ? operand_bytes(shape) / one_way : 0);
+                  one_way > 0 ? passes(shape) * operand_bytes(shape) / one_way : 0);
 }
 
 inline bool is_bound_by_memory(const Shape& shape, const Machine& machine) {

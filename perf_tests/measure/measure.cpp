@@ -1,6 +1,7 @@
 #include "measure/measure.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -16,8 +17,13 @@
 namespace oblong::bench {
 namespace {
 
+double bytes_needed(const Shape& shape, Data data) {
+  return is_block_call(shape) ? BlockOperands::bytes_needed(shape)
+                              : Operands::bytes_needed(shape, data);
+}
+
 std::string needs_memory(const Shape& shape, Data data) {
-  return formatted("needs %.4g GB", Operands::bytes_needed(shape, data) / 1e9);
+  return formatted("needs %.4g GB", bytes_needed(shape, data) / 1e9);
 }
 
 std::string reason_to_skip(const Shape& shape, const Settings& settings, int ranks) {
@@ -32,9 +38,13 @@ std::string reason_to_skip(const Shape& shape, const Settings& settings, int ran
   if (shape.call == "in_place" &&
       (data != Data::uniform || settings.conditions.sustained_seconds > 0))
     return "repeated in_place calls would overflow or underflow under these conditions";
+  if (is_block_call(shape) && data != Data::uniform)
+    return shape.call + " has an orthonormal basis for its data, so --data does not apply";
+  if (shape.call == "orthonormalize" && shape.m < shape.k + shape.n)
+    return "more columns than rows cannot be orthonormal";
   // The rest is for the contenders' workspaces.
   const double usable = 0.95 * free_bytes() / settings.memory_sharers;
-  if (Operands::bytes_needed(shape, data) > usable) {
+  if (bytes_needed(shape, data) > usable) {
     return needs_memory(shape, data) +
            formatted(" of memory, and %.4g GB can be had", usable / 1e9);
   }
@@ -45,6 +55,31 @@ Errors check(const Operands& operands, const Call& call) {
   operands.reset_c();
   call();
   return operands.errors_of_c();
+}
+
+Errors check(const BlockOperands& operands, const Call& call) {
+  operands.reset();
+  call();
+  return operands.errors();
+}
+
+double unit_roundoff(const Shape& shape) { return is_double(shape) ? 0x1p-53 : 0x1p-24; }
+
+// The worst case is capped, since at millions of rows it would pass nearly anything in float.
+double usual_block_bound(const Shape& shape) {
+  const auto terms = static_cast<double>(shape.k + shape.n + shape.m);
+  return std::min((100 + 4 * terms) * unit_roundoff(shape), 0.01);
+}
+
+// orthonormalize's promise holds up to a million rows. An update adds its rows in blocks, so their
+// roundings grow no faster than the square root of their number.
+double our_block_bound(const Shape& shape) {
+  const auto rows = static_cast<double>(shape.m);
+  const double roundings =
+      shape.call == "orthonormalize"
+          ? 100 * std::max(1.0, rows / 1e6)
+          : 100 + 4 * (static_cast<double>(shape.k + shape.n) + std::sqrt(rows));
+  return roundings * unit_roundoff(shape);
 }
 
 double terms(const Shape& shape) {
@@ -72,30 +107,51 @@ void enter(const Timing& timing, Figures& figures) {
   figures.noise = timing.noise;
 }
 
-OurCall enter_our_call(Result& result, const Operands& operands, const Settings& settings) {
+template <class Given>
+OurCall enter_our_call(Result& result, const Given& operands, const Settings& settings) {
   OurCall ours = our_call(operands, options_of(settings));
   result.variant = ours.variant;
   result.tensor_cores = ours.tensor_cores;
   return ours;
 }
 
+using PeerCalls = std::vector<std::pair<Peer, PeerCall>>;
+
+PeerCalls peer_calls(const Operands& operands, const Settings& settings) {
+  PeerCalls calls;
+  const auto add = [&](const Peer& peer, const Call& call) {
+    calls.emplace_back(peer, PeerCall{call, call, ""});
+  };
+  if (settings.cublas) add(cublas_peer, cublas_gemm(operands));
+  if (settings.openblas) add(openblas_peer, openblas_gemm(operands));
+  if (settings.kokkos_kernels) add(kokkos_kernels_peer, kokkos_kernels_gemm(operands));
+  return calls;
+}
+
+PeerCalls peer_calls(const BlockOperands& operands, const Settings& settings) {
+  PeerCalls calls;
+  if (settings.cublas) calls.emplace_back(cublas_peer, cublas_block_call(operands));
+  if (settings.openblas) calls.emplace_back(openblas_peer, openblas_block_call(operands));
+  if (settings.kokkos_kernels) calls.emplace_back(kokkos_kernels_peer, kokkos_kernels_block_call());
+  return calls;
+}
+
 // Every rank has the whole product, and all time it at once, as an application would load them.
-void measure_contenders(Result& result, const Operands& operands, const Settings& settings,
+template <class Given>
+void measure_contenders(Result& result, const Given& operands, const Settings& settings,
                         const Ranks& ranks, const Progress& progress) {
   const OurCall ours = enter_our_call(result, operands, settings);
   progress("checking");
   std::vector<Call> calls{ours.timed};
   std::vector<Figures*> figures{&result.oblong};
-  const auto enter_peer = [&](const Call& call, std::optional<Figures>& peer) {
-    if (!call) return;
-    const Errors errors = check(operands, call);
-    calls.push_back(call);
-    figures.push_back(
-        &peer.emplace(Figures{0, errors.overall, breaks_usual_bound(result.shape, errors)}));
-  };
-  if (settings.cublas) enter_peer(cublas_gemm(operands), result.cublas);
-  if (settings.openblas) enter_peer(openblas_gemm(operands), result.openblas);
-  if (settings.kokkos_kernels) enter_peer(kokkos_kernels_gemm(operands), result.kokkos_kernels);
+  for (const auto& [peer, theirs] : peer_calls(operands, settings)) {
+    if (!theirs.excuse.empty()) result.excuses[peer.column] = theirs.excuse;
+    if (!theirs.timed) continue;
+    const Errors errors = check(operands, theirs.checked);
+    const Figures checked{0, errors.overall, breaks_usual_bound(result.shape, errors)};
+    calls.push_back(theirs.timed);
+    figures.push_back(&(result.*peer.figures).emplace(checked));
+  }
   const Errors errors = check(operands, ours.checked);
   result.oblong = {0, errors.overall, breaks_promise(result, errors)};
 
@@ -123,12 +179,14 @@ double measure_distributed(Result& result, const Operands& operands, const Setti
 }  // namespace
 
 bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
+  if (is_block_call(shape)) return errors.worst > usual_block_bound(shape);
   // A complex sum has twice the terms, and in uniform data |A| |B| is up to 1.7 times |A B|.
   const double multiple = is_complex(shape) ? 8 : 2;
-  return errors.worst > multiple * (terms(shape) + 2) * (is_double(shape) ? 0x1p-53 : 0x1p-24);
+  return errors.worst > multiple * (terms(shape) + 2) * unit_roundoff(shape);
 }
 
 bool breaks_promise(const Result& result, const Errors& errors) {
+  if (is_block_call(result.shape)) return errors.worst > our_block_bound(result.shape);
   const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6);
   // Where many terms cancel, the usual bound exceeds the result itself and would pass even zeros.
   // The second condition spares a small C that happens to cancel almost wholly.
@@ -153,8 +211,13 @@ Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
 
   progress("multiplying exactly");
   std::optional<Operands> operands;
+  std::optional<BlockOperands> block;
   try {
-    if (takes_part) operands.emplace(shape, result.conditions.data);
+    if (is_block_call(shape)) {
+      block.emplace(shape);
+    } else if (takes_part) {
+      operands.emplace(shape, result.conditions.data);
+    }
   } catch (const std::exception&) {
     result.skipped =
         needs_memory(shape, result.conditions.data) + " of memory, which could not be allocated";
@@ -163,7 +226,8 @@ Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
   if (!result.skipped.empty()) return result;
 
   if (!is_distributed(shape)) {
-    measure_contenders(result, *operands, settings, ranks, progress);
+    if (block) measure_contenders(result, *block, settings, ranks, progress);
+    if (operands) measure_contenders(result, *operands, settings, ranks, progress);
     return over_ranks(ranks, result, result.oblong.seconds);
   }
   const Ranks group = ranks.first(shape.ranks);

@@ -12,6 +12,7 @@
 namespace oblong::bench {
 
 /// Whether an element is outside the bound that any product of this depth and precision meets.
+/// For a block call, it is the bound that a composition of such products meets, but at most 0.01.
 bool breaks_usual_bound(const Shape& shape, const Errors& errors);
 
 /// Whether oblong breaks that bound, or one of its own stricter promises. Where terms cancel, a

@@ -3,26 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <oblong/detail/scalars.hpp>
 #include <string>
 
-#include "measure/exact_product.hpp"
 #include "measure/random.hpp"
 
 namespace oblong::bench {
 namespace {
-
-using Range = Kokkos::RangePolicy<Kokkos::IndexType<Index>>;
-
-// Calls `use` with a zero of the scalar's real type, and the number of its parts as a constant.
-template <class Use>
-void with_parts(const Shape& shape, const Use& use) {
-  with_scalar(shape, [&](auto zero) {
-    using Scalar = decltype(zero);
-    constexpr int parts = detail::is_complex<Scalar> ? 2 : 1;
-    use(detail::RealOf<Scalar>{}, std::integral_constant<int, parts>());
-  });
-}
 
 template <class Real, int Parts>
 struct Fill {
@@ -84,16 +70,8 @@ const double* null_if_empty(const Kokkos::View<double*>& view) {
 
 Stored allocate(const std::string& operand, const Shape& shape, char mode, Index rows, Index cols) {
   const Index count = count_of(shape, operand);
-  const Kokkos::View<char*> bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, operand),
-                                  count * rows * cols * scalar_bytes(shape));
+  const Kokkos::View<char*> bytes = allocate_matrix(operand, shape, count * rows, cols).bytes;
   return mode == 'N' ? Stored{bytes, rows, cols, count} : Stored{bytes, cols, rows, count};
-}
-
-// Between neighbours in one matrix, and between matrices.
-std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
-  if (x.count == 1) return {1, 0};
-  return shape.order == "interleaved" ? std::pair(x.count, Index{1})
-                                      : std::pair(Index{1}, x.rows * x.cols);
 }
 
 void fill(const Stored& matrix, Data data, Seed seed, const Shape& shape, double planted,
@@ -108,18 +86,13 @@ void fill(const Stored& matrix, Data data, Seed seed, const Shape& shape, double
   });
 }
 
-template <class Real, int Parts>
-Lines<Real, Parts> lines_of(const Stored& matrix, const Shape& shape, bool lines_are_rows,
-                            char mode) {
-  const auto [step, batch_stride] = strides_of(matrix, shape);
-  const Index row_stride = step * (shape.layout == "left" ? 1 : matrix.cols);
-  const Index col_stride = step * (shape.layout == "left" ? matrix.rows : 1);
-  if (lines_are_rows)
-    return {matrix.data<Real>(), matrix.rows, row_stride, col_stride, batch_stride, mode == 'C'};
-  return {matrix.data<Real>(), matrix.cols, col_stride, row_stride, batch_stride, mode == 'C'};
-}
-
 }  // namespace
+
+Stored allocate_matrix(const std::string& label, const Shape& shape, Index rows, Index cols) {
+  const Kokkos::View<char*> bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+                                  rows * cols * scalar_bytes(shape));
+  return {bytes, rows, cols, 1};
+}
 
 Operands::Operands(const Shape& shape, Data data)
     : shape(shape),

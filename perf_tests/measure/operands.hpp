@@ -3,12 +3,18 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <oblong/detail/scalars.hpp>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "measure/conditions.hpp"
+#include "measure/exact_product.hpp"
 #include "measure/shape.hpp"
 
 namespace oblong::bench {
+
+using Range = Kokkos::RangePolicy<Kokkos::IndexType<Index>>;
 
 /// Calls `use` with a zero of the shape's scalar.
 template <class Use>
@@ -18,6 +24,16 @@ void with_scalar(const Shape& shape, const Use& use) {
   } else {
     is_double(shape) ? use(double{}) : use(float{});
   }
+}
+
+/// Calls `use` with a zero of the scalar's real type, and the number of its parts as a constant.
+template <class Use>
+void with_parts(const Shape& shape, const Use& use) {
+  with_scalar(shape, [&](auto zero) {
+    using Scalar = decltype(zero);
+    constexpr int parts = detail::is_complex<Scalar> ? 2 : 1;
+    use(detail::RealOf<Scalar>{}, std::integral_constant<int, parts>());
+  });
 }
 
 template <class Use>
@@ -44,6 +60,27 @@ struct Stored {
     return last ? View(data<Scalar>(), rows, cols, count) : View(data<Scalar>(), count, rows, cols);
   }
 };
+
+/// Of the shape's scalar, and not initialised.
+Stored allocate_matrix(const std::string& label, const Shape& shape, Index rows, Index cols);
+
+/// Between neighbours in one matrix, and between matrices.
+inline std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
+  if (x.count == 1) return {1, 0};
+  return shape.order == "interleaved" ? std::pair(x.count, Index{1})
+                                      : std::pair(Index{1}, x.rows * x.cols);
+}
+
+template <class Real, int Parts>
+Lines<Real, Parts> lines_of(const Stored& matrix, const Shape& shape, bool lines_are_rows,
+                            char mode) {
+  const auto [step, batch_stride] = strides_of(matrix, shape);
+  const Index row_stride = step * (shape.layout == "left" ? 1 : matrix.cols);
+  const Index col_stride = step * (shape.layout == "left" ? matrix.rows : 1);
+  if (lines_are_rows)
+    return {matrix.data<Real>(), matrix.rows, row_stride, col_stride, batch_stride, mode == 'C'};
+  return {matrix.data<Real>(), matrix.cols, col_stride, row_stride, batch_stride, mode == 'C'};
+}
 
 /// A matrix of one column, as gemv takes it.
 template <class View>

@@ -21,7 +21,6 @@ struct CopyColumns {
 
 template <class View>
 void copy_columns(const View& to, const View& from) {
-  using Range = Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>;
   Kokkos::parallel_for("oblong_bench::copy_columns", Range(0, to.extent(0)),
                        CopyColumns<View>{to, from});
 }

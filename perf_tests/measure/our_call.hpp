@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
+#include "measure/block_operands.hpp"
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
 
@@ -21,5 +22,6 @@ struct OurCall {
 Options options_of(const Settings& settings);
 
 OurCall our_call(const Operands& operands, const Options& options);
+OurCall our_call(const BlockOperands& operands, const Options& options);
 
 }  // namespace oblong::bench

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,8 @@ struct Result {
   bool tensor_cores = false;
   Figures oblong;
   std::optional<Figures> kokkos_kernels, cublas, openblas;
+  /// By a peer's column: why it did not run, in words that follow its name.
+  std::map<std::string, std::string> excuses;
   /// Of a run on several ranks, or of a distributed product.
   std::optional<Spread> spread;
 };
@@ -78,6 +81,11 @@ struct Peer {
 
   [[nodiscard]] double speedup(const Result& result) const {
     return (result.*figures)->seconds / result.oblong.seconds;
+  }
+  /// Empty if it ran, or gave no reason.
+  [[nodiscard]] std::string excuse(const Result& result) const {
+    const auto found = result.excuses.find(column);
+    return found == result.excuses.end() ? "" : found->second;
   }
   /// Those in which it ran.
   [[nodiscard]] std::vector<Result> rows_among(const std::vector<Result>& results) const {

@@ -63,7 +63,26 @@ void check_size(const Shape& shape) {
                               ", and no device holds over 1e15; check m, n, k and batch");
 }
 
+void check_block_call(const Shape& shape) {
+  const std::string for_call = " for " + shape.call;
+  if (shape.op != "NN") reject("op", shape.op, "NN" + for_call);
+  if (shape.batch != 1) reject("batch", std::to_string(shape.batch), "1" + for_call);
+  if (shape.beta != 0) reject("beta", exactly(shape.beta), "0" + for_call);
+  if (shape.tiny != 0) reject("tiny", exactly(shape.tiny), "0" + for_call);
+  if (shape.order != "contiguous") reject("order", shape.order, "contiguous" + for_call);
+}
+
+// Multiply-adds for each row of W. Of W^H W, and of orthonormalize's R, one triangle counts.
+double block_terms(const Shape& shape) {
+  const auto s = static_cast<double>(shape.n);
+  const auto j = static_cast<double>(shape.k);
+  const double with_triangle = j * s + s * (s + 1) / 2;
+  if (shape.call == "orthonormalize") return 4 * with_triangle;
+  return (j + s) * s + (shape.call == "update_only" ? 0 : with_triangle);
+}
+
 void check_call(const Shape& shape) {
+  if (is_block_call(shape)) check_block_call(shape);
   if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gemv" && shape.call != "gram")
     reject("call", shape.call, "gemm, gemv or gram over ranks");
   if (is_distributed(shape) && shape.batch != 1)
@@ -102,24 +121,24 @@ void check_call(const Shape& shape) {
 Shape parse_shape(const ShapeCells& cells) {
   const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order,
                shared, ranks] = cells;
-  Shape shape{
-      printable(name),
-      printable(suite),
-      parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
-      parse_choice("layout", layout, {"right", "left"}),
-      parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
-      parse_extent("m", m),
-      parse_extent("n", n),
-      parse_extent("k", k),
-      batch.empty() ? 1 : parse_extent("batch", batch),
-      parse_scalar("beta", beta),
-      parse_scalar("tiny", tiny),
-      calls.empty() ? 0 : parse_extent("calls", calls),
-      parse_choice("call", call,
-                   {"gemm", "gemv", "gram", "in_place", "mode_product", "mode_gram", "team"}),
-      parse_choice("order", order, {"contiguous", "interleaved"}),
-      parse_choice("shared", shared, {"none", "a", "b"}),
-      parse_ranks(ranks)};
+  Shape shape{printable(name),
+              printable(suite),
+              parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
+              parse_choice("layout", layout, {"right", "left"}),
+              parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
+              parse_extent("m", m),
+              parse_extent("n", n),
+              parse_extent("k", k),
+              batch.empty() ? 1 : parse_extent("batch", batch),
+              parse_scalar("beta", beta),
+              parse_scalar("tiny", tiny),
+              calls.empty() ? 0 : parse_extent("calls", calls),
+              parse_choice("call", call,
+                           {"gemm", "gemv", "gram", "in_place", "mode_product", "mode_gram", "team",
+                            "update_and_project", "update_only", "orthonormalize"}),
+              parse_choice("order", order, {"contiguous", "interleaved"}),
+              parse_choice("shared", shared, {"none", "a", "b"}),
+              parse_ranks(ranks)};
   check_call(shape);
   check_size(shape);
   if (shape.name.empty()) shape.name = extents_of(shape);
@@ -170,15 +189,18 @@ std::string problem_of(const Shape& shape) {
 
 double operations(const Shape& shape) {
   const auto n = static_cast<double>(shape.n);
-  return (is_complex(shape) ? 8 : 2) * static_cast<double>(shape.m) *
-         (is_gram(shape) ? (n + 1) / 2 : n) * static_cast<double>(shape.k) *
-         static_cast<double>(shape.batch);
+  const double per_term = is_complex(shape) ? 8 : 2;
+  if (is_block_call(shape)) return per_term * static_cast<double>(shape.m) * block_terms(shape);
+  return per_term * static_cast<double>(shape.m) * (is_gram(shape) ? (n + 1) / 2 : n) *
+         static_cast<double>(shape.k) * static_cast<double>(shape.batch);
 }
 
 double least_bytes(const Shape& shape) {
   const auto m = static_cast<double>(shape.m);
   const auto n = static_cast<double>(shape.n);
   const auto k = static_cast<double>(shape.k);
+  if (is_block_call(shape))
+    return scalar_bytes(shape) * m * (shape.call == "orthonormalize" ? 3 * k + 5 * n : k + 2 * n);
   const auto count = [&](const char* operand) {
     return static_cast<double>(count_of(shape, operand));
   };
@@ -187,6 +209,10 @@ double least_bytes(const Shape& shape) {
 }
 
 double operand_bytes(const Shape& shape) {
+  if (is_block_call(shape)) {
+    return scalar_bytes(shape) * static_cast<double>(shape.m) *
+           static_cast<double>(shape.k + shape.n);
+  }
   Shape each_once = shape;
   each_once.beta = 0;
   const double overwritten =

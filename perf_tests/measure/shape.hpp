@@ -18,7 +18,7 @@ struct Shape {
   double tiny = 0;
   /// How often an application made this call, or 0 if unknown.
   std::int64_t calls = 0;
-  /// oblong's call: gemm, gemv, gram, in_place, mode_product, mode_gram or team.
+  /// oblong's call: gemm, gemv, gram, in_place, mode_product, mode_gram or team, or a block call.
   std::string call = "gemm";
   /// Of a batch: contiguous, or interleaved if its index is the fastest.
   std::string order = "contiguous";
@@ -60,6 +60,13 @@ inline bool is_distributed(const Shape& shape) { return shape.ranks != 0; }
 inline bool is_gram(const Shape& shape) {
   return shape.call == "gram" || shape.call == "mode_gram";
 }
+/// Whether it updates or orthonormalizes a block W of m x n against a basis V of m x k.
+inline bool is_block_call(const Shape& shape) {
+  return shape.call == "update_and_project" || shape.call == "update_only" ||
+         shape.call == "orthonormalize";
+}
+/// How often the call must go through its operands.
+inline int passes(const Shape& shape) { return shape.call == "orthonormalize" ? 3 : 1; }
 /// The matrices in input a or b, or in c. Those of mode_gram add up to one.
 inline std::int64_t count_of(const Shape& shape, const std::string& operand) {
   return shape.shared == operand || (operand == "c" && is_gram(shape)) ? 1 : shape.batch;
@@ -83,6 +90,7 @@ std::string problem_of(const Shape& shape);
 /// Real ones: a complex multiply-add is eight. A Gram matrix needs one triangle only.
 double operations(const Shape& shape);
 /// Each input read once and C written once; with a beta, read once too.
+/// A block call reads V and W in each pass, and writes W in each update.
 double least_bytes(const Shape& shape);
 /// The memory that the operands lie in.
 double operand_bytes(const Shape& shape);

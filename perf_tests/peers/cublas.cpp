@@ -2,33 +2,14 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 
-#include <cublas_v2.h>
-
 #include <algorithm>
 #include <limits>
-#include <stdexcept>
 
 #include "measure/clock.hpp"
+#include "peers/cublas_handle.hpp"
 
 namespace oblong::bench {
 namespace {
-
-void check(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
-
-// In its default math mode, where SGEMM uses no shortened inputs.
-cublasHandle_t handle() {
-  static const cublasHandle_t handle = [] {
-    cublasHandle_t made = nullptr;
-    check(cublasCreate(&made));
-    check(cublasSetStream(made, Space().cuda_stream()));
-    Kokkos::push_finalize_hook([made] { cublasDestroy(made); });
-    return made;
-  }();
-  return handle;
-}
 
 // Random numbers in [1/2, 2): zeros would draw less power and run faster than real data.
 struct FillBf16 {
@@ -43,7 +24,7 @@ struct FillBf16 {
 
 std::string cublas_version() {
   int version = 0;
-  check(cublasGetVersion(handle(), &version));
+  check(cublasGetVersion(cublas_handle(), &version));
   return version_text(version);
 }
 
@@ -73,7 +54,7 @@ Call cublas_gemm(const Operands& given) {
                               decltype(alpha) beta) {
       using Scalar = decltype(alpha);
       const auto call = [&](auto routine, auto... arguments) {
-        check(routine(handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+        check(routine(cublas_handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
                       static_cast<int>(left ? shape.m : shape.n),
                       static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
                       first.data<Scalar>(), leading(first), arguments...));
@@ -82,7 +63,7 @@ Call cublas_gemm(const Operands& given) {
       if (is_gemv) {
         const Stored& a = operands.a;
         const char letter = left ? shape.op[0] : shape.op[0] == 'N' ? 'T' : 'N';
-        return check(gemv(handle(), mode(letter), leading(a),
+        return check(gemv(cublas_handle(), mode(letter), leading(a),
                           static_cast<int>(left ? a.cols : a.rows), &alpha, a.data<Scalar>(),
                           leading(a), operands.b.data<Scalar>(), 1, &beta, c.data<Scalar>(), 1));
       }
@@ -115,7 +96,7 @@ double measure_bf16_rate() {
   const float alpha = 1;
   const float beta = 0;
   const double seconds = time_alone([&] {
-    check(cublasGemmEx(handle(), CUBLAS_OP_T, CUBLAS_OP_N, side, side, side, &alpha, data,
+    check(cublasGemmEx(cublas_handle(), CUBLAS_OP_T, CUBLAS_OP_N, side, side, side, &alpha, data,
                        CUDA_R_16BF, side, data + size, CUDA_R_16BF, side, &beta, data + 2 * size,
                        CUDA_R_16BF, side, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
   });

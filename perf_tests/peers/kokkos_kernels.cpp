@@ -32,10 +32,13 @@ Call kokkos_kernels_gemm(const Operands& operands) {
   };
 }
 
+PeerCall kokkos_kernels_block_call() { return {{}, {}, "has no such call"}; }
+
 #else
 
 std::string kokkos_kernels_version() { return ""; }
 Call kokkos_kernels_gemm(const Operands& /*operands*/) { return {}; }
+PeerCall kokkos_kernels_block_call() { return {}; }
 
 #endif
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "measure/block_operands.hpp"
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
 
@@ -21,6 +22,21 @@ std::string kokkos_kernels_blas();
 Call kokkos_kernels_gemm(const Operands& operands);
 Call cublas_gemm(const Operands& operands);
 Call openblas_gemm(const Operands& given);
+
+struct PeerCall {
+  /// `checked` leaves every output. Both are empty if the peer does not run.
+  Call checked, timed;
+  /// Why a peer that was built in does not run, in words that follow its name.
+  std::string excuse;
+};
+
+/// For update_and_project or orthonormalize. The operands must outlive the calls.
+PeerCall kokkos_kernels_block_call();
+PeerCall cublas_block_call(const BlockOperands& operands);
+PeerCall openblas_block_call(const BlockOperands& operands);
+
+/// Whether cuSOLVER or OpenBLAS's LAPACK was built in, without which no peer can orthonormalize.
+bool has_potrf();
 
 /// What kokkos_kernels_gemm runs for a batch: the fastest of BatchedGemm's algorithms, or of
 /// TeamGemm and TeamVectorGemm at their team sizes.

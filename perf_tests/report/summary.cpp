@@ -31,6 +31,25 @@ void print_totals(std::ostream& out, const Peer& peer, const std::string& label,
       << formatted(": %.2fx\n", theirs / ours);
 }
 
+// Suites stay apart, since bandwidth decides the time of tall blocks and latency that of short
+// ones.
+void print_block_calls(std::ostream& out, const Peer& peer, const std::vector<Result>& rows) {
+  std::map<std::string, std::vector<Result>> groups;
+  for (const Result& row : rows) {
+    const Shape& shape = row.shape;
+    if (is_block_call(shape))
+      groups[shape.call + (shape.suite.empty() ? "" : " in " + shape.suite)].push_back(row);
+  }
+  for (const auto& [title, group] : groups) {
+    const Result& least = *std::min_element(
+        group.begin(), group.end(),
+        [&](const Result& x, const Result& y) { return peer.speedup(x) < peer.speedup(y); });
+    out << "  " << title << ", " << counted(static_cast<long long>(group.size()), "row")
+        << formatted(": mean %.2fx, least %.2fx", mean_speedup(peer, group), peer.speedup(least))
+        << " (" << least.shape.name << ")\n";
+  }
+}
+
 void print_worst(std::ostream& out, const Peer& peer, const std::string& label,
                  std::vector<Result> rows) {
   constexpr std::size_t shown = 10;
@@ -96,6 +115,7 @@ void print_summary_of_alike(std::ostream& out, const std::vector<Result>& result
     const std::string label = label_of(peer, machine);
     out << "\nGeometric mean of " << rows.size() << " rows against " << label
         << formatted(": %.2fx\n", mean_speedup(peer, rows));
+    print_block_calls(out, peer, rows);
     print_totals(out, peer, label, rows);
     if (listed || rows.size() < 20) continue;
     print_worst(out, peer, label, rows);

@@ -46,7 +46,11 @@ std::vector<std::string> shape_cells(const Shape& shape) {
           shape.calls == 0 ? "-" : std::to_string(shape.calls)};
 }
 
-std::string heading_of(const Machine& machine, const std::vector<Conditions>& conditions) {
+std::string heading_of(const Machine& machine, const std::vector<Shape>& shapes,
+                       const std::vector<Conditions>& conditions) {
+  const char* routines = std::any_of(shapes.begin(), shapes.end(), is_block_call)
+                             ? "GEMM, GEMV, POTRF and TRSM"
+                             : "GEMM or GEMV";
   std::ostringstream out;
   out << "oblong " << machine.oblong_version << " on " << machine.device << ", Kokkos "
       << machine.kokkos_version << " (" << machine.back_end << ")\n";
@@ -57,9 +61,9 @@ std::string heading_of(const Machine& machine, const std::vector<Conditions>& co
         << ", version " << machine.kokkos_kernels_version << '\n';
   }
   if (!machine.cublas_version.empty())
-    out << "cuBLAS: the GEMM or GEMV of " << machine.cublas_version << '\n';
+    out << "cuBLAS: the " << routines << " of " << machine.cublas_version << '\n';
   if (!machine.openblas_version.empty())
-    out << "OpenBLAS: the GEMM or GEMV of " << machine.openblas_version << '\n';
+    out << "OpenBLAS: the " << routines << " of " << machine.openblas_version << '\n';
   if (!job_of(machine).empty()) out << "MPI: " << job_of(machine) << '\n';
   if (machine.ranks > 1) out << "     " << about_spread << '\n';
   if (!has_only_default(conditions)) out << "Conditions: " << descriptions_of(conditions) << '\n';
@@ -156,6 +160,10 @@ std::string remark_on(const Result& result, const Machine& machine) {
   if (result.kokkos_kernels && result.kokkos_kernels->wrong) remarks.emplace_back("KK is wrong");
   if (result.cublas && result.cublas->wrong) remarks.emplace_back("cuBLAS is wrong");
   if (result.openblas && result.openblas->wrong) remarks.emplace_back("OpenBLAS is wrong");
+  for (const Peer& peer : all_peers) {
+    const std::string excuse = peer.excuse(result);
+    if (!excuse.empty()) remarks.push_back(joined({peer.name, excuse}, " "));
+  }
   if (fits_cache(result.shape, machine)) remarks.emplace_back("in cache");
   if (!is_default(result.conditions)) remarks.push_back(description_of(result.conditions));
   return joined(remarks, "  ");
@@ -168,8 +176,10 @@ Table::Table(std::ostream& out, const Machine& machine, const std::vector<Shape>
   for (const Shape& shape : shapes) {
     const std::vector<std::string> cells = shape_cells(shape);
     for (std::size_t i = 0; i < cells.size(); ++i) widen(columns_[i + 1], cells[i]);
+    // The variant follows those cells, and a block call gives its name there.
+    if (is_block_call(shape)) widen(columns_[cells.size() + 1], shape.call);
   }
-  out << heading_of(machine, conditions) << '\n';
+  out << heading_of(machine, shapes, conditions) << '\n';
   print(titles_of(columns_), "");
 }
 

@@ -76,6 +76,31 @@ TEST_F(CommandLine, GramAndInPlaceCallsAreCheckedToo) {
   EXPECT_TRUE(holds(read("out.csv"), ",in_place,contiguous,none,ok,"));
 }
 
+TEST_F(CommandLine, BlockCallsAreCheckedSavedAndReplayed) {
+  std::ofstream(path("in.csv")) << "m,n,k,type,layout,call\n"
+                                   "501,4,9,double,left,update_and_project\n"
+                                   "501,3,0,cfloat,right,update_only\n"
+                                   "501,5,0,float,left,orthonormalize\n"
+                                   "501,2,7,cdouble,right,orthonormalize\n";
+  for (const char* arguments : {"in.csv --csv out.csv", "out.csv --sustained 0.02"}) {
+    ASSERT_EQ(run(std::string("--shapes ") + arguments), 0) << output;
+    EXPECT_TRUE(holds(output, "4/4"));
+    EXPECT_FALSE(holds(output, "wrong") || holds(output, "skipped")) << output;
+    EXPECT_EQ(holds(output, "Kokkos Kernels has no such call"),
+              !holds(output, "Kokkos Kernels is not in this run"))
+        << output;
+  }
+  for (const std::string call : {"update_and_project", "update_only", "orthonormalize"})
+    EXPECT_TRUE(holds(read("out.csv"), call + ",contiguous,none,ok,"));
+}
+
+TEST_F(CommandLine, ABlockCallThatCannotRunSaysWhy) {
+  EXPECT_EQ(run("--m 8 --n 4 --k 5 --call orthonormalize"), 0);
+  EXPECT_TRUE(holds(output, "skipped: more columns than rows"));
+  EXPECT_EQ(run("--m 80 --n 4 --k 5 --call update_only --data wide"), 0);
+  EXPECT_TRUE(holds(output, "--data does not apply"));
+}
+
 TEST_F(CommandLine, GemvIsCheckedWithItsPeersInEveryModeAndLayout) {
   std::ofstream file(path("in.csv"));
   file << "layout,type,op,m,n,k,beta,call\n";

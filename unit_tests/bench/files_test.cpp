@@ -96,6 +96,34 @@ TEST(ShapeFile, AMistakeNamesItsLineAndCause) {
   EXPECT_TRUE(refused("", {"my.csv"}));
 }
 
+TEST(ShapeFile, ABlockCallTakesNoneOfAProductsExtras) {
+  for (const std::string call : {"update_and_project", "update_only", "orthonormalize"}) {
+    const auto file = [&](const char* column, const char* cell) {
+      return formatted("m,n,k,call,%s\n9,2,0,%s,%s\n", column, call.c_str(), cell);
+    };
+    EXPECT_EQ(parse_shapes("my.csv", file("op", "NN")).at(0).call, call);
+    EXPECT_TRUE(refused(file("op", "TN"), {"line 2", "op is \"TN\"", "NN for " + call}));
+    EXPECT_TRUE(refused(file("batch", "2"), {"batch is", "1 for " + call}));
+    EXPECT_TRUE(refused(file("beta", "1"), {"beta is", "0 for " + call}));
+    EXPECT_TRUE(refused(file("tiny", "1e-36"), {"tiny is", "0 for " + call}));
+    EXPECT_TRUE(refused(file("order", "interleaved"), {"contiguous for " + call}));
+    EXPECT_TRUE(refused(file("shared", "a"), {"none for " + call}));
+    EXPECT_TRUE(refused(file("ranks", "2"), {"over ranks"}));
+  }
+}
+
+TEST(Suites, OfBlocksHaveEveryWidthInBothLayouts) {
+  const std::vector<Shape> shapes =
+      in_suites(standard_shapes(), {"orthogonalise", "orthogonalise_short", "orthogonalise_cpu"});
+  ASSERT_EQ(shapes.size(), 64U + 32 + 64);
+  EXPECT_EQ(problem_of(shapes[0]), "4000000x1x0 NN left double update_and_project");
+  EXPECT_EQ(problem_of(shapes[63]), "4000000x16x96 NN right double orthonormalize");
+  EXPECT_EQ(problem_of(shapes[64 + 6]), "20000x8x16 NN left double orthonormalize");
+  EXPECT_EQ(problem_of(shapes.back()), "500000x16x96 NN right double orthonormalize");
+  for (const Shape& shape : shapes)
+    EXPECT_EQ(cells_of(parse_shape(cells_of(shape))), cells_of(shape));
+}
+
 TEST(Suites, AreChosenByName) {
   const std::vector<Shape> shapes = in_suites(standard_shapes(), {"ragged", "headline"});
   ASSERT_EQ(shapes.size(), 10U);

@@ -83,6 +83,56 @@ TEST(Table, ShowsBetaAndCalls) {
     EXPECT_TRUE(holds(as_html(run, ""), part));
 }
 
+Result block_row(const std::string& call, const std::string& name = "", double speedup = 1) {
+  Result result = timed(name, 1, 1e-3);
+  result.shape = {name, "tall", "double", "left", "NN", 1000000, 4, 10};
+  result.shape.call = call;
+  result.cublas = Figures{speedup * 1e-3};
+  return result;
+}
+
+TEST(Summary, GivesTheMeanAndTheLeastOfEachBlockCallInEachSuite) {
+  std::vector<Result> rows{block_row("orthonormalize", "a", 8), block_row("update_only", "b", 3),
+                           block_row("orthonormalize", "c", 2),
+                           block_row("orthonormalize", "d", 0.5)};
+  rows.back().shape.suite = "short";
+  std::ostringstream text;
+  print_summary(text, rows);
+  for (const char* part : {"orthonormalize in tall, 2 rows: mean 4.00x, least 2.00x (c)",
+                           "orthonormalize in short, 1 row: mean 0.50x, least 0.50x (d)",
+                           "update_only in tall, 1 row: mean 3.00x"})
+    EXPECT_TRUE(holds(text.str(), part));
+}
+
+TEST(Table, SaysWhyAPeerDidNotRunAlsoFromAFile) {
+  bench::Run run = run_of({block_row("orthonormalize")});
+  run.machine.double_operations_per_second = 1e13;
+  run.results[0].excuses["kokkos_kernels"] = "has no such call";
+  const bench::Run saved = parse_results("saved", as_csv(run));
+  EXPECT_FALSE(saved.results.at(0).kokkos_kernels);
+  EXPECT_TRUE(holds(table_of(saved), "Kokkos Kernels has no such call"));
+}
+
+TEST(Limit, OfABlockCallCountsTheColumnsThatItsPassesMove) {
+  const Shape fused = block_row("update_and_project").shape;
+  const Shape update = block_row("update_only").shape;
+  const Shape three_passes = block_row("orthonormalize").shape;
+  Machine machine;
+  machine.double_operations_per_second = 1e12;
+  machine.bytes_per_second = 8e6;  // a column a second
+  EXPECT_DOUBLE_EQ(limit_seconds(fused, machine), 10 + 2 * 4);
+  EXPECT_DOUBLE_EQ(limit_seconds(update, machine), 10 + 2 * 4);
+  EXPECT_DOUBLE_EQ(limit_seconds(three_passes, machine), 3 * 10 + 5 * 4);
+  machine.one_way_bytes_per_second = 4e6;
+  EXPECT_DOUBLE_EQ(limit_seconds(three_passes, machine), 2 * 3 * (10 + 4));
+
+  machine.bytes_per_second = machine.one_way_bytes_per_second = 1e12;
+  machine.double_operations_per_second = 2e6;  // a multiply-add in every row a second
+  EXPECT_DOUBLE_EQ(limit_seconds(update, machine), 14 * 4);
+  EXPECT_DOUBLE_EQ(limit_seconds(fused, machine), 14 * 4 + 40 + 10);
+  EXPECT_DOUBLE_EQ(limit_seconds(three_passes, machine), 4 * (40 + 10));
+}
+
 TEST(Limit, OnACpuKnowsUpdatesAndTheCache) {
   Machine machine;
   machine.double_operations_per_second = 1e11;
