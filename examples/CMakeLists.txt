@@ -14,11 +14,6 @@ target_link_libraries(spectral_gradient PRIVATE oblong::oblong)
 
 add_executable(block_orthogonalisation block_orthogonalisation.cpp)
 target_link_libraries(block_orthogonalisation PRIVATE oblong::oblong)
-oblong_find_kokkos_kernels(kokkos_kernels)
-if(kokkos_kernels)
-  target_link_libraries(block_orthogonalisation PRIVATE ${kokkos_kernels})
-  target_compile_definitions(block_orthogonalisation PRIVATE HAS_KOKKOS_KERNELS)
-endif()
 
 if(TARGET oblong::mpi)
   add_executable(block_orthogonalisation_mpi block_orthogonalisation.cpp)
@@ -28,5 +23,7 @@ endif()
 
 enable_testing()
 add_test(NAME Example.BlockOrthogonalisation COMMAND block_orthogonalisation 20001 5 6)
+# The fourth block of 6 columns cannot be orthogonal to the others in 20 rows.
+add_test(NAME Example.BlockOrthogonalisationAfterABreakdown COMMAND block_orthogonalisation 20 5 6)
 add_test(NAME Example.ProjectOntoBasis COMMAND project_onto_basis)
 add_test(NAME Example.SpectralGradient COMMAND spectral_gradient 5 7)

@@ -19,3 +19,6 @@ foreach(ranks 1 3)
   oblong_add_mpi_test(Example.BlockOrthogonalisationOn${ranks}Ranks ${ranks}
                       block_orthogonalisation_mpi 20001 5 6)
 endforeach()
+# One rank has no rows, and every block of 6 columns is dependent.
+oblong_add_mpi_test(Example.BlockOrthogonalisationOnMoreRanksThanRows 3
+                    block_orthogonalisation_mpi 2 5 6)
