@@ -6,7 +6,8 @@
 #include <vector>
 
 inline Kokkos::DefaultExecutionSpace exec;
-inline Kokkos::View<double**> A, B, C, G, H, Q, U, V, W;
+inline Kokkos::View<double**> A, B, C, G, H, Q, R, U, V, W;
+inline Kokkos::View<int> status;
 inline Kokkos::View<double*> x, y;
 inline Kokkos::View<double***> X, Y, Z;
 inline std::vector<Kokkos::View<double**>> As, Bs, Cs;

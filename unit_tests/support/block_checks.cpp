@@ -98,8 +98,8 @@ Matrix conditioned_block(ScalarKind scalar, Index m, Index j, Index s, double co
     const double share = s == 1 ? 1 : static_cast<double>(i - j) / static_cast<double>(s - 1);
     return std::pow(condition / 2, -share) * rotation(k, i - j);
   });
-  return plain_product(1, fourier_columns(scalar, m, 0, j + s), weights, 0, Matrix(m, s, storage),
-                       scalar);
+  return rounded(scalar, plain_product(1, fourier_columns(scalar, m, 0, j + s), weights, 0,
+                                       Matrix(m, s, storage), ScalarKind::complex64));
 }
 
 testing::AssertionResult keeps_identity(ScalarKind scalar, const Matrix& v, const Matrix& old,

@@ -108,7 +108,7 @@ struct BlockFactor {
       for (int k = 0; k < team.basis; ++k) {
         multiply_add(sum, conjugate_if(true, team.cells[k * team.width + i]),
                      team.cells[k * team.width + c]);
-}
+      }
       if (i == c) team.squared_norms[i] = team.at(i, i);
       team.at(i, c) -= sum;
     });
