@@ -77,26 +77,6 @@ KOKKOS_FORCEINLINE_FUNCTION void start_vector_copy(Scalar* to, const Scalar* fro
 #endif
 }
 
-/// Reads only the first `count` reals, and writes zeros in place of the others.
-template <int Width, class Real>
-KOKKOS_FORCEINLINE_FUNCTION void start_partial_copy(Real* to, const Real* from, int count) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  const int bytes = count * static_cast<int>(sizeof(Real));
-  if constexpr (Width * sizeof(Real) == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
-                 "l"(from), "r"(bytes)
-                 : "memory");
-  } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(shared_address(to)),
-                 "l"(from), "r"(bytes), "n"(Width * sizeof(Real))
-                 : "memory");
-  }
-#else
-  if (count == Width) return start_vector_copy<Width>(to, from);
-  for (int i = 0; i < Width; ++i) to[i] = i < count ? from[i] : Real{};
-#endif
-}
-
 /// Makes a group of the copies that this thread has started since the last one.
 KOKKOS_FORCEINLINE_FUNCTION void commit_vector_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

@@ -124,6 +124,11 @@ OBLONG_DEVICE int afresh(int value) {
   return value;
 }
 
+/// For so many threads, in whole warps, at one of the hardware's barriers.
+OBLONG_DEVICE void sync_warps(int barrier_id, int threads) {
+  asm volatile("bar.sync %0, %1;" ::"r"(barrier_id), "r"(threads) : "memory");
+}
+
 /// Some whole warps of a team, with a hardware barrier of their own. Barrier 0 is the team's.
 template <int Threads>
 struct Warps {

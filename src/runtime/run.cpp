@@ -38,7 +38,9 @@ class CallMemory {
       return pooled->data();
     };
     if (workspace_bytes > 0 && has_own_workspace(options)) {
-      check_own_workspace(space, call, options, workspace_bytes);
+      // A step's workspace is its block call's, which under capture has no place yet.
+      call.purpose == Purpose::call ? check_own_workspace(space, call, options, workspace_bytes)
+                                    : check_workspace(call, options, workspace_bytes);
       memory_.workspace = options.workspace;
     } else if (workspace_bytes > 0) {
       memory_.workspace =

@@ -28,7 +28,7 @@ std::vector<detail::Device> devices() {
     }
     return all;
   }
-  // With few teams, each goes round its ring of stages.
+  // With few teams, each takes many panels.
   all[0].multiprocessors = 2;
   for (const auto lacks : {detail::capability::wide_fp64_mma, detail::capability::fp64_mma}) {
     all.push_back(all.back());

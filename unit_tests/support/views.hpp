@@ -14,7 +14,9 @@ using Host = Kokkos::DefaultHostExecutionSpace;
 
 template <class Scalar>
 Scalar from_value(Value value) {
-  if constexpr (detail::is_complex<Scalar>) {
+  if constexpr (detail::is_std_complex<Scalar>) {
+    return Scalar(value);
+  } else if constexpr (detail::is_complex<Scalar>) {
     return detail::convert<Scalar>(Kokkos::complex<double>(value));
   } else {
     return detail::convert<Scalar>(value.real());

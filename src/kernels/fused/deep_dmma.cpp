@@ -9,11 +9,20 @@
 
 namespace oblong::detail {
 
+/// Each has a hardware barrier of its own.
+struct WarpGroups {
+  static constexpr Resources resources = fused_deep;
+
+  OBLONG_DEVICE static void barrier(const CudaTeam& /*team*/, int group, int threads) {
+    sync_warps(1 + group, threads);
+  }
+};
+
 template <class Real>
 void launch_fused_deep_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                             const FusedPlan& plan) {
   launch_deep_teams(variants::fused.label(), space, plan.teams,
-                    PanelPass<DmmaTiles<Real>, fused_deep>(job, plan.layout));
+                    PanelPass<DmmaTiles<Real>, WarpGroups>(job, plan.layout));
 }
 
 #define OBLONG_INSTANTIATE(Real)                                                   \

@@ -12,7 +12,7 @@ template <class Real>
 void launch_fused_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                        const FusedPlan& plan) {
   launch_teams(variants::fused.label(), space, plan.teams,
-               PanelPass<DmmaTiles<Real>, fused_shallow>(job, plan.layout));
+               PanelPass<DmmaTiles<Real>, OneGroup>(job, plan.layout));
 }
 
 #define OBLONG_INSTANTIATE(Real) \

@@ -10,57 +10,83 @@ struct FmaTiles {
   using Real = Element;
   using Sum = Real;
 
-  KOKKOS_FORCEINLINE_FUNCTION static void multiply(WarpTile<Sum>& tile, const SharedLines<Real>& a,
-                                                   const SharedLines<Real>& b, int depth,
-                                                   int lane) {
-    b.count > 8 ? multiply<2>(tile, a, b, depth, lane) : multiply<1>(tile, a, b, depth, lane);
+  KOKKOS_FORCEINLINE_FUNCTION static int place_in_block(int row, int col) {
+    return row * fused_block + col;
   }
 
-  /// By substitution, a row for each thread and four columns at a time.
-  template <int Threads>
-  KOKKOS_FORCEINLINE_FUNCTION static void solve(const PanelSolve<Real, Sum>& job, int rank) {
-    constexpr int group = 4;
-    for (int row = rank; row < job.x.count; row += Threads) {
-      for (int first = 0; first < job.s; first += group) {
-        const auto minus_r = [&](int k, int i) { return job.minus_r(place_of(first) + 2 * i, k); };
-        Sum sums[group];
-        OBLONG_UNROLL
-        for (int i = 0; i < group; ++i) sums[i] = first + i < job.s ? job.y(row, first + i) : 0;
-        for (int k = 0; k < first; ++k) {
-          const Sum known = job.x(row, k);
-          OBLONG_UNROLL
-          for (int i = 0; i < group; ++i) sums[i] += known * minus_r(k, i);
-        }
-        OBLONG_UNROLL
-        for (int i = 0; i < group; ++i) {
-          OBLONG_UNROLL
-          for (int k = 0; k < i; ++k) sums[i] += sums[k] * minus_r(first + k, i);
-          sums[i] *= job.inverse(place_of(first + i) % 8, first + i);
-          if (first + i < job.s) job.x(row, first + i) = sums[i];
-        }
-      }
+  KOKKOS_FORCEINLINE_FUNCTION static void update(const PanelUpdate<Real, Sum>& job,
+                                                 const GroupPlace& place) {
+    job.w.cols <= 4 ? update_rows<4>(job, place) : update_rows<fused_block>(job, place);
+  }
+
+  template <int Halves>
+  KOKKOS_FORCEINLINE_FUNCTION static void project(WarpTile<Sum>& tile,
+                                                  const PanelProduct<Real>& job, int lane) {
+    const Real* a[2];
+    const Real* b[2 * Halves];
+    OBLONG_UNROLL
+    for (int i = 0; i < 2; ++i) a[i] = job.a.column(job.first_a + lane / 4 + 8 * i);
+    OBLONG_UNROLL
+    for (int i = 0; i < 2 * Halves; ++i)
+      b[i] = job.b.column(job.first_b + i / 2 * 8 + lane % 4 * 2 + i % 2);
+    for (int row = job.first_row; row < job.first_row + job.rows; ++row) {
+      OBLONG_UNROLL
+      for (int i = 0; i < 4 * Halves; ++i)
+        tile[i / 4][i % 4] +=
+            a[i / 2 % 2][row * job.a.row_stride] * b[i / 4 * 2 + i % 2][row * job.b.row_stride];
     }
   }
 
  private:
-  template <int Halves>
-  KOKKOS_FORCEINLINE_FUNCTION static void multiply(WarpTile<Sum>& tile, const SharedLines<Real>& a,
-                                                   const SharedLines<Real>& b, int depth,
-                                                   int lane) {
-    const Real* rows[2] = {a.start(lane / 4), a.start(lane / 4 + 8)};
-    const Real* cols[2 * Halves];
-    OBLONG_UNROLL
-    for (int i = 0; i < 2 * Halves; ++i) cols[i] = b.start(i / 2 * 8 + lane % 4 * 2 + i % 2);
-    const auto add = [&](int in_a, int in_b) {
+  template <int Width>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_row(Sum (&sums)[Width], const Real* row,
+                                                  const Stride<int>& stride, int count,
+                                                  const Sum* factors) {
+    using Vector = CopyVector<Sum, 16 / sizeof(Sum)>;
+    constexpr int lanes = 16 / sizeof(Sum);
+    const auto add = [&](Real value, const Sum* from) {
       OBLONG_UNROLL
-      for (int i = 0; i < 4 * Halves; ++i)
-        tile.sums[i / 4][i % 4] += rows[i / 2 % 2][in_a] * cols[i / 4 * 2 + i % 2][in_b];
+      for (int i = 0; i < Width; i += lanes) {
+        const Vector vector = *reinterpret_cast<const Vector*>(from + i);
+        OBLONG_UNROLL
+        for (int l = 0; l < lanes; ++l) sums[i + l] += value * vector.at[l];
+      }
     };
-    for (int pair = 0; pair < depth / 2; ++pair) {
-      add(pair * a.k.pair, pair * b.k.pair);
-      add(pair * a.k.pair + a.k.odd, pair * b.k.pair + b.k.odd);
+    for (; count >= 2; count -= 2, row += stride.pair, factors += 2 * fused_block) {
+      add(row[0], factors);
+      add(row[stride.odd], factors + fused_block);
     }
-    if (depth % 2 == 1) add(depth / 2 * a.k.pair, depth / 2 * b.k.pair);
+    if (count == 1) add(row[0], factors);
+  }
+
+  /// A row for each thread, and a solve by substitution.
+  template <int Width>
+  KOKKOS_FORCEINLINE_FUNCTION static void update_rows(const PanelUpdate<Real, Sum>& job,
+                                                      const GroupPlace& place) {
+    const Coefficients<Sum>& all = job.coefficients;
+    const int s = job.w.cols;
+    for (int row = place.rank; row < job.rows; row += place.threads) {
+      const Real* old = job.w.data + row * job.w.row_stride;
+      for (int first = 0; first < s; first += fused_block) {
+        const Sum* factors = all.data + first / fused_block * all.pitch();
+        Real* to = job.updated + row * job.w.row_stride + first / 2 * job.w.col_stride.pair;
+        Sum sums[Width] = {};
+        add_row(sums, job.v.data + row * job.v.row_stride, job.v.col_stride, job.v.cols, factors);
+        add_row(sums, old, job.w.col_stride, job.solves ? first : s, factors + all.r_at());
+        OBLONG_UNROLL
+        for (int i = 0; i < Width; ++i) {
+          if (first + i >= s) break;
+          Real& element = to[offset_of(job.w.col_stride, i)];
+          if (job.solves) {
+            OBLONG_UNROLL
+            for (int k = 0; k < i; ++k)
+              sums[i] += sums[k] * factors[all.r_at() + place_in_block(first + k, i)];
+            sums[i] = (sums[i] + element) * factors[all.inverse_at() + place_in_block(i, i)];
+          }
+          element = sums[i];
+        }
+      }
+    }
   }
 };
 

@@ -86,8 +86,7 @@ void launch_pass(const Space& space, const FusedJob<Real>& job, const FusedPlan&
     if (plan.kernel == FusedKernel::narrow)
       launch_teams_early(label, space, plan.teams, NarrowPass<Real>{job});
     if (plan.kernel == FusedKernel::fma)
-      launch_teams(label, space, plan.teams,
-                   PanelPass<FmaTiles<Real>, fused_shallow>(job, plan.layout));
+      launch_teams(label, space, plan.teams, PanelPass<FmaTiles<Real>, OneGroup>(job, plan.layout));
     if constexpr (built_for<Space>().has(capability::fp64_mma)) {
       if (plan.kernel == FusedKernel::dmma) launch_fused_dmma(space, job, plan);
     }

@@ -7,6 +7,16 @@
 
 namespace oblong::detail {
 
+/// Moves `sum` into `total`, but for what rounding drops, with which the next sum then starts. An
+/// infinite total leaves nothing over.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void carry(Real& total, Real& sum) {
+  const Real next = total + sum;
+  const Real dropped = sum - (next - total);
+  sum = next - next == 0 ? dropped : 0;  // NOLINT(misc-redundant-expression)
+  total = next;
+}
+
 template <class Real>
 struct NarrowPass {
   static_assert(narrow_columns == 2);

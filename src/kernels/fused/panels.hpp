@@ -1,6 +1,7 @@
 // Panels of V and W in a GPU's shared memory, and the copies that fill and empty them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "arch/async_copy.hpp"
@@ -9,125 +10,113 @@
 
 namespace oblong::detail {
 
-/// A matrix in shared memory as a product takes it: `count` lines that run along k.
-template <class Element>
-struct SharedLines {
-  Element* data;
-  Stride<int> line, k;
-  int count;
+/// The warps that work on one panel. Their threads are a power of two.
+struct GroupPlace {
+  int rank, threads;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Element& operator()(int which, int at) const {
-    return data[offset_of(line, which) + offset_of(k, at)];
-  }
-  /// From an even line and an even k on.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SharedLines from(int first_line, int first_k) const {
-    return {data + (first_line >> 1) * line.pair + (first_k >> 1) * k.pair, line, k,
-            count - first_line};
-  }
-  /// Lines beyond the last repeat it, for sums that are then dropped.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Element* start(int which) const {
-    return data + offset_of(line, lesser(which, count - 1));
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int warp() const { return rank >> 5; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int lane() const { return rank & 31; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int warps() const { return threads >> 5; }
+};
+
+template <class Real>
+struct Panel {
+  Real* data;
+  int row_stride;
+  Stride<int> col_stride;
+  int cols;
+
+  /// Columns beyond the last repeat it, for sums that are then dropped.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real* column(int col) const {
+    return data + offset_of(col_stride, lesser(col, cols - 1));
   }
 };
 
-/// Where the elements of V or W lie, in global memory and in a panel.
+/// Where the elements of V or W lie, in global memory and in a panel. Each line of a panel has a
+/// power of two of threads, so that a thread's copies are evenly spaced.
 template <class Real>
-class TallPanel {
+class TallMatrix {
   static constexpr int vector = 16 / sizeof(Real);
 
  public:
-  TallPanel(const RealMatrix<Real>& matrix, int cols, int parts, const PanelLayout& layout,
-            int rows)
+  TallMatrix(const RealMatrix<Real>& matrix, int cols, int parts, const PanelLayout& layout,
+             int rows, int threads)
       : data_(matrix.data),
         row_stride_(matrix.row_stride),
         line_stride_(layout.by_rows ? matrix.row_stride : matrix.col_stride),
         along_(stride_of_parts(layout.by_rows ? matrix.col_stride : matrix.row_stride, parts)),
-        rows_(layout.by_rows ? Stride<int>{2 * layout.pitch, layout.pitch}
-                             : Stride<int>{2 * parts, parts}),
-        cols_(layout.by_rows ? Stride<int>{2, 1} : stride_of_parts(layout.pitch, parts)),
-        width_(cols),
+        panel_{nullptr, layout.by_rows ? layout.pitch : parts,
+               layout.by_rows ? Stride<int>{2, 1} : stride_of_parts(layout.pitch, parts), cols},
         pitch_(layout.pitch),
-        lines_(layout.by_rows ? rows : cols / parts),
+        scalars_(cols / parts),
         by_rows_(layout.by_rows),
         vectors_(along_.pair == 2 && line_stride_ % vector == 0 &&
-                 reinterpret_cast<std::uintptr_t>(data_) % 16 == 0),
-        parts_(static_cast<char>(parts)) {
-    units_ = static_cast<int>(ceil_div(by_rows_ ? cols : rows * parts, vectors_ ? vector : 1));
+                 reinterpret_cast<std::uintptr_t>(data_) % 16 == 0) {
+    const Index units = ceil_div(by_rows_ ? cols : rows * parts, vectors_ ? vector : 1);
+    // Fewer threads for a line, if that leaves none idle and each warp still takes 256 bytes of it.
+    const Index least = 256 / (vectors_ ? 16 : sizeof(Real));
+    const Index lines = by_rows_ ? rows : scalars_;
+    while (1 << line_bits_ < std::min<Index>(units, threads) &&
+           (1 << line_bits_ < least || threads >> line_bits_ > lines / 4))
+      ++line_bits_;
   }
 
-  /// With k along the columns, and along the rows.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SharedLines<Real> rows(Real* panel, int count) const {
-    return {panel, rows_, cols_, count};
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION SharedLines<Real> columns(Real* panel) const {
-    return {panel, cols_, rows_, width_};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Panel<Real> panel_at(Real* data) const {
+    return {data, panel_.row_stride, panel_.col_stride, panel_.cols};
   }
 
-  /// Of so many rows from `first` on. The panel's other rows become zeros.
-  template <int Threads>
-  KOKKOS_FORCEINLINE_FUNCTION void start_load(Real* panel, Index first, int count, int rank) const {
-    if (vectors_) {
-      for_each_unit<Threads, vector>(first, count, rank, [&](int at, Real* from, int inside) {
-        start_partial_copy<vector>(panel + at, from, inside);
-      });
-    } else {
-      for_each_unit<Threads, 1>(first, count, rank, [&](int at, Real* from, int inside) {
-        start_partial_copy<1>(panel + at, from, inside);
-      });
-    }
+  /// Of so many rows from `first` on.
+  KOKKOS_FORCEINLINE_FUNCTION void start_load(Real* panel, Index first, int rows,
+                                              const GroupPlace& place) const {
+    for_each_unit(panel, first, rows, place, [](auto width, Real* to, const Real* from) {
+      start_vector_copy<decltype(width)::value>(to, from);
+    });
   }
 
-  template <int Threads>
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Real* panel, Index first, int count,
-                                         int rank) const {
-    if (vectors_) {
-      using Unit = CopyVector<Real, vector>;
-      for_each_unit<Threads, vector>(first, count, rank, [&](int at, Real* to, int inside) {
-        if (inside == vector) {
-          *reinterpret_cast<Unit*>(to) = *reinterpret_cast<const Unit*>(panel + at);
-        } else {
-          OBLONG_NO_UNROLL
-          for (int i = 0; i < inside; ++i) to[i] = panel[at + i];
-        }
-      });
-    } else {
-      for_each_unit<Threads, 1>(first, count, rank, [&](int at, Real* to, int inside) {
-        if (inside > 0) *to = panel[at];
-      });
-    }
+  KOKKOS_FORCEINLINE_FUNCTION void store(Real* panel, Index first, int rows,
+                                         const GroupPlace& place) const {
+    for_each_unit(panel, first, rows, place, [](auto width, const Real* from, Real* to) {
+      using Unit = CopyVector<Real, decltype(width)::value>;
+      *reinterpret_cast<Unit*>(to) = *reinterpret_cast<const Unit*>(from);
+    });
   }
 
  private:
-  /// `use` takes a unit's place in the panel and in the matrix, and how many of its reals exist.
-  template <int Threads, int Unit, class Use>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_unit(Index first, int count, int rank,
-                                                 const Use& use) const {
-    if (width_ == 0) return;
-    Real* corner = data_ + first * row_stride_;
-    const int lines = by_rows_ ? count : lines_;
-    const int length = by_rows_ ? width_ : count * parts_;
-    const int line_step = Threads / units_;
-    const int unit_step = Threads - line_step * units_;
-    int line = rank / units_;
-    int unit = rank - line * units_;
-    while (line < lines_) {
-      const int at = unit * Unit;
-      const int inside = line < lines ? greater(lesser(length - at, Unit), 0) : 0;
-      use(line * pitch_ + at,
-          corner + line * line_stride_ + (Unit > 1 ? at : offset_of(along_, at)), inside);
-      unit += unit_step;
-      line += line_step + (unit >= units_ ? 1 : 0);
-      unit -= unit >= units_ ? units_ : 0;
-    }
+  /// Whole vectors where they are aligned, and then single reals.
+  template <class Copy>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_unit(Real* panel, Index first, int rows,
+                                                 const GroupPlace& place, const Copy& copy) const {
+    const int lines = by_rows_ ? rows : scalars_;
+    const int length = by_rows_ ? panel_.cols : rows * panel_.row_stride;
+    const int first_line = place.rank >> line_bits_;
+    const int line_step = place.threads >> line_bits_;
+    const int unit = place.rank - (first_line << line_bits_);
+    if (first_line >= lines) return;
+    Real* inside = panel + first_line * pitch_;
+    Real* outside = data_ + first * row_stride_ + first_line * line_stride_;
+    const auto down_lines = [&](auto width, Real* in_panel, Real* in_matrix) {
+      OBLONG_NO_UNROLL
+      for (int line = first_line; line < lines; line += line_step) {
+        copy(width, in_panel, in_matrix);
+        in_panel += line_step * pitch_;
+        in_matrix += line_step * line_stride_;
+      }
+    };
+    const int whole = vectors_ ? length & -vector : 0;
+    OBLONG_NO_UNROLL
+    for (int at = unit * vector; at < whole; at += vector << line_bits_)
+      down_lines(std::integral_constant<int, vector>(), inside + at, outside + at);
+    OBLONG_NO_UNROLL
+    for (int at = whole + unit; at < length; at += 1 << line_bits_)
+      down_lines(std::integral_constant<int, 1>(), inside + at, outside + offset_of(along_, at));
   }
 
   Real* data_;
   Index row_stride_, line_stride_;
   Stride<Index> along_;
-  Stride<int> rows_, cols_;
-  int width_, pitch_, lines_, units_;
+  Panel<Real> panel_;
+  int pitch_, scalars_, line_bits_ = 0;
   bool by_rows_, vectors_;
-  char parts_;
 };
 
 }  // namespace oblong::detail

@@ -28,52 +28,52 @@ PanelLayout layout_of(const Submatrix& matrix, Index rows, int parts) {
           static_cast<int>(pitch * (by_rows ? rows : matrix.cols))};
 }
 
-FusedLayout layout_of(const Widths& widths, Index rows, int stages, int sum_bytes) {
-  FusedLayout layout{static_cast<int>(rows),
-                     stages,
-                     layout_of(widths.pass.basis(), rows, widths.parts),
-                     layout_of(widths.pass.w, rows, widths.parts),
-                     0,
-                     0,
-                     0,
-                     0};
-  if (!widths.updates()) return layout;
-  const auto padded = static_cast<int>(round_up(widths.s, 8));
-  layout.coefficient_pitch = padded + 4;
-  layout.inverse_at = static_cast<int>(widths.j + padded) * layout.coefficient_pitch * sum_bytes;
-  layout.updated_at = layout.inverse_at + padded * fused_inverse_pitch * sum_bytes;
-  layout.stages_at = layout.updated_at + layout.w.size * widths.real_bytes;
-  return layout;
+FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int groups) {
+  const PanelLayout v = layout_of(widths.pass.basis(), rows, widths.parts);
+  const PanelLayout w = layout_of(widths.pass.w, rows, widths.parts);
+  const bool plain = kernel == FusedKernel::fma;
+  // A product may overwrite W only if a thread holds all new values of its rows at once.
+  const bool in_place =
+      widths.pass.update != BlockUpdate::multiply || widths.s <= (plain ? fused_block : fused_tile);
+  const Index across = ceil_div(widths.s, fused_block);
+  const Index blocks =
+      widths.updates() ? across * (ceil_div(widths.j, fused_block) + across + 1) : 0;
+  return {static_cast<int>(rows),
+          groups,
+          v,
+          w,
+          in_place,
+          static_cast<int>(blocks) * fused_block * fused_block * (plain ? widths.real_bytes : 8),
+          (v.size + (in_place ? 1 : 2) * w.size) * widths.real_bytes};
 }
 
-std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel,
-                                     const FusedConfig& config, const Device& device) {
-  const int teams = resident_teams(config.resources, device.limits) * device.multiprocessors;
+/// Empty unless each group gets a panel of `least_rows`.
+std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, int groups,
+                                     Index least_rows, const Device& device) {
+  const Resources& resources = kernel == FusedKernel::deep_dmma ? fused_deep : fused_shallow;
+  const Index wave = Index{resident_teams(resources, device.limits)} * device.multiprocessors;
+  const int warps = resources.threads / 32 / groups;
   constexpr Index most_columns = 1024;  // more than fit, and few enough for an int's bytes
-  if (teams == 0 || widths.j + widths.s > most_columns ||
-      widths.tiles_of_g() > Index{config.warps()} * fused_tiles_per_warp)
+  if (wave == 0 || widths.j + widths.s > most_columns ||
+      widths.tiles_of_g() > Index{warps} * fused_tiles_per_warp)
     return {};
-  const int sum_bytes = kernel == FusedKernel::fma ? widths.real_bytes : 8;
-  const auto most_rows = [&](int stages) {
-    const auto bytes = [&](Index rows) {
-      const FusedLayout layout = layout_of(widths, rows, stages, sum_bytes);
-      return layout.stages_at + Index{stages} * (layout.v.size + layout.w.size) * widths.real_bytes;
-    };
-    const Index per_tile = bytes(fused_tile) - bytes(0);
-    return (config.resources.scratch_bytes - bytes(0)) / per_tile * fused_tile;
-  };
-  // A short panel leaves warps idle, which costs more than a short ring.
-  constexpr Index enough_rows = 64;
-  int stages = config.stages;
-  while (stages > 2 && most_rows(stages) < enough_rows) --stages;
-  const Index most = most_rows(stages);
-  if (most < fused_tile) return {};
-  // Every team gets equally many panels.
+  const FusedLayout empty = layout_of(widths, kernel, 0, groups);
+  const Index room =
+      (resources.scratch_bytes - empty.coefficient_bytes) / groups - empty.group_bytes;
+  const Index most =
+      room / (layout_of(widths, kernel, fused_tile, groups).group_bytes - empty.group_bytes) *
+      fused_tile;
+  if (most < least_rows) return {};
+
+  // Every group gets equally many panels. Beyond a limit, more teams keep the totals' sums short.
+  constexpr Index most_turns = 160;
   const Index m = std::max<Index>(widths.m(), 1);
-  const Index even = round_up(ceil_div(m, teams * ceil_div(m, teams * most)), fused_tile);
-  const Index rows = std::max(even, std::min(most, enough_rows));
-  return FusedPlan{kernel, Simd::none, static_cast<int>(std::min<Index>(teams, ceil_div(m, rows))),
-                   0, layout_of(widths, rows, stages, sum_bytes)};
+  const Index turns = ceil_div(m, wave * groups * most);
+  const Index rows = round_up(ceil_div(m, wave * groups * turns), fused_tile);
+  const Index teams =
+      std::min({wave * ceil_div(turns, most_turns), ceil_div(m, rows * groups), most_teams});
+  return FusedPlan{kernel, Simd::none, static_cast<int>(teams), 0,
+                   layout_of(widths, kernel, rows, groups)};
 }
 
 std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device) {
@@ -87,12 +87,15 @@ std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device)
                      0,
                      {}};
   }
+  // One group loads while others compute. With shorter panels than these, products are faster.
   if (device.capabilities.has(capability::wide_fp64_mma)) {
-    if (auto plan = plan_panels(widths, FusedKernel::deep_dmma, fused_deep, device)) return plan;
+    for (const auto& [groups, least_rows] : {std::pair(4, 48), std::pair(2, 32)}) {
+      if (auto plan = plan_panels(widths, FusedKernel::deep_dmma, groups, least_rows, device))
+        return plan;
+    }
   }
   const bool has_dmma = device.capabilities.has(capability::fp64_mma);
-  return plan_panels(widths, has_dmma ? FusedKernel::dmma : FusedKernel::fma, fused_shallow,
-                     device);
+  return plan_panels(widths, has_dmma ? FusedKernel::dmma : FusedKernel::fma, 1, 32, device);
 }
 
 std::optional<FusedPlan> plan_on_cpu(const Widths& widths, const Device& device) {

@@ -24,15 +24,14 @@ struct PanelLayout {
   int pitch, size;
 };
 
-/// Shared memory holds the coefficients, the inverse's diagonal blocks, the new W and the stages.
+/// Shared memory holds the coefficients, and then for each group V, W and perhaps the new W.
 struct FusedLayout {
   /// Of a panel.
   int rows;
-  int stages;
+  int groups;
   PanelLayout v, w;
-  int coefficient_pitch;
-  /// In bytes.
-  int inverse_at, updated_at, stages_at;
+  bool in_place;
+  int coefficient_bytes, group_bytes;
 };
 
 struct FusedPlan {

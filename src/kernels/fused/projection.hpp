@@ -5,92 +5,109 @@
 
 namespace oblong::detail {
 
-/// The tiles on and above W's diagonal are numbered down each column of tiles in turn. If there are
-/// fewer than warps, several warps split the rows of a panel for each.
-template <class Tiles, int Warps>
+/// The tiles of G on and above W's diagonal, numbered down each column of tiles in turn. If a group
+/// has more warps than that, several split the rows of a panel for each.
+struct ProjectionTiles {
+  ProjectionTiles(int j, int s, int panel_rows, int warps)
+      : of_v(static_cast<int>(ceil_div(j, fused_tile))),
+        count(greater(first_in(static_cast<int>(ceil_div(s, fused_tile))), 1)),
+        splits(greater(warps / count, 1)),
+        split_rows(static_cast<int>(round_up(ceil_div(panel_rows, splits), 8))) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first_in(int across) const {
+    return across * of_v + across * (across + 1) / 2;
+  }
+
+  int of_v, count, splits, split_rows;
+};
+
+template <class Tiles>
 class Projection {
   using Real = typename Tiles::Real;
   using Sum = typename Tiles::Sum;
   static constexpr int tile_size = fused_tile * fused_tile;
 
  public:
-  static constexpr int scratch_bytes = Warps * fused_tiles_per_warp * tile_size * sizeof(Sum);
+  static constexpr int scratch_bytes_per_warp = fused_tiles_per_warp * tile_size * sizeof(Sum);
 
-  KOKKOS_FORCEINLINE_FUNCTION Projection(const FusedJob<Real>& job, int panel_rows, int rank)
-      : warp_(rank / 32),
-        lane_(rank % 32),
-        v_tiles_(tiles_of(job.j)),
-        tiles_(first_tile(tiles_of(job.s))),
-        splits_(greater(Warps / tiles_, 1)),
-        split_rows_((panel_rows / 8 + splits_ - 1) / splits_ * 8) {
+  KOKKOS_FORCEINLINE_FUNCTION Projection(const ProjectionTiles& tiles, const GroupPlace& place)
+      : tiles_(tiles), place_(place) {
     OBLONG_UNROLL
     for (int i = 0; i < fused_tiles_per_warp; ++i) {
-      const int slot = warp_ + i * Warps;
-      const int tile = slot % tiles_;
+      const int slot = place.warp() + i * place.warps();
+      const int split = slot / tiles.count;
+      const int tile = slot - split * tiles.count;
       int across = 0;
-      while (first_tile(across + 1) <= tile) ++across;
-      shares_[i].down = tile - first_tile(across);
-      shares_[i].across = across;
-      shares_[i].first_row = slot < tiles_ * splits_ ? slot / tiles_ * split_rows_ : panel_rows;
+      while (tiles.first_in(across + 1) <= tile) ++across;
+      // A split beyond the last starts beyond the panel.
+      shares_[i] = {tile - tiles.first_in(across), across, split * tiles.split_rows};
     }
   }
 
-  /// Of the panels' columns, of which `rows` are not padding.
-  KOKKOS_FORCEINLINE_FUNCTION void add(const SharedLines<Real>& v, const SharedLines<Real>& w,
-                                       int rows) {
-    OBLONG_UNROLL
-    for (Share& share : shares_) {
-      if (share.first_row >= rows) continue;
-      const SharedLines<Real> a =
-          share.down < v_tiles_ ? v.from(share.down * fused_tile, share.first_row)
-                                : w.from((share.down - v_tiles_) * fused_tile, share.first_row);
-      const SharedLines<Real> b = w.from(share.across * fused_tile, share.first_row);
-      Tiles::multiply(share.sums, a, b, lesser(split_rows_, rows - share.first_row), lane_);
-      OBLONG_UNROLL
-      for (int i = 0; i < 8; ++i) {
-        if (i < 4 || b.count > 8)
-          carry(share.totals.sums[i / 4][i % 4], share.sums.sums[i / 4][i % 4]);
-      }
-    }
-  }
-
-  /// `scratch` is shared memory that no thread uses any more.
-  template <class Member>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, const FusedJob<Real>& job,
-                                          Sum* scratch) {
+  /// A panel is summed apart, which keeps every sum short.
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Panel<Real>& v, const Panel<Real>& w, int rows) {
     OBLONG_UNROLL
     for (int i = 0; i < fused_tiles_per_warp; ++i) {
-      shares_[i].totals.for_each(lane_, 2, [&](Sum total, int row, int col) {
-        scratch[(warp_ + i * Warps) * tile_size + row * fused_tile + col] = total;
-      });
+      const auto [down, across, first_row] = shares_[i];
+      if (first_row >= rows) break;
+      const bool of_v = down < tiles_.of_v;
+      const PanelProduct<Real> product{
+          of_v ? v : w,        w,         (of_v ? down : down - tiles_.of_v) * fused_tile,
+          across * fused_tile, first_row, lesser(tiles_.split_rows, rows - first_row)};
+      w.cols - product.first_b > fused_block ? add_tile<2>(totals_[i], product)
+                                             : add_tile<1>(totals_[i], product);
     }
+  }
+
+  /// For the whole team. `scratch` is shared memory that no thread uses any more.
+  template <class Member>
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, int group, int groups,
+                                          const FusedJob<Real>& job, Sum* scratch) const {
+    const int group_size = place_.warps() * fused_tiles_per_warp * tile_size;
+    Sum* own = scratch + group * group_size + place_.warp() * tile_size +
+               place_.lane() / 4 * fused_tile + place_.lane() % 4 * 2;
+    OBLONG_UNROLL
+    for (int i = 0; i < fused_tiles_per_warp * 8; ++i)
+      own[i / 8 * place_.warps() * tile_size + i / 2 % 2 * 8 * fused_tile + i / 4 % 2 * 8 + i % 2] =
+          totals_[i / 8][i / 4 % 2][i % 4];
     team.team_barrier();
-    write_partial(job, team.league_rank(), team.team_rank(), Warps * 32, [&](int row, int col) {
-      const int padded = row < job.j ? row : row - job.j + v_tiles_ * fused_tile;
-      const Sum* total = scratch +
-                         (first_tile(col / fused_tile) + padded / fused_tile) * tile_size +
-                         padded % fused_tile * fused_tile + col % fused_tile;
-      double sum = 0;
-      for (int split = 0; split < splits_; ++split) sum += total[split * tiles_ * tile_size];
-      return sum;
-    });
+    write_partial(
+        job, team.league_rank(), team.team_rank(), groups * place_.threads,
+        [&](unsigned row, unsigned col) {
+          const unsigned padded =
+              static_cast<int>(row) < job.j ? row : row - job.j + tiles_.of_v * fused_tile;
+          const Sum* total = scratch +
+                             (tiles_.first_in(col / fused_tile) + padded / fused_tile) * tile_size +
+                             padded % fused_tile * fused_tile + col % fused_tile;
+          double sum = 0;
+          OBLONG_NO_UNROLL
+          for (int i = 0; i < groups; ++i) {
+            OBLONG_NO_UNROLL
+            for (int split = 0; split < tiles_.splits; ++split)
+              sum += total[i * group_size + split * tiles_.count * tile_size];
+          }
+          return sum;
+        });
   }
 
  private:
   struct Share {
     int down, across, first_row;
-    WarpTile<Sum> sums, totals;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION static int tiles_of(int cols) {
-    return (cols + fused_tile - 1) / fused_tile;
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first_tile(int across) const {
-    return across * v_tiles_ + across * (across + 1) / 2;
+  template <int Halves>
+  KOKKOS_FORCEINLINE_FUNCTION void add_tile(WarpTile<Sum>& totals,
+                                            const PanelProduct<Real>& product) const {
+    WarpTile<Sum> sums = {};
+    Tiles::template project<Halves>(sums, product, place_.lane());
+    OBLONG_UNROLL
+    for (int i = 0; i < 4 * Halves; ++i) totals[i / 4][i % 4] += sums[i / 4][i % 4];
   }
 
-  int warp_, lane_, v_tiles_, tiles_, splits_, split_rows_;
+  const ProjectionTiles& tiles_;
+  GroupPlace place_;
   Share shares_[fused_tiles_per_warp];
+  WarpTile<Sum> totals_[fused_tiles_per_warp] = {};
 };
 
 }  // namespace oblong::detail

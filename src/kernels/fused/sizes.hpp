@@ -7,22 +7,15 @@
 
 namespace oblong::detail {
 
-/// A GPU's panel kernel, with a ring of up to `stages` panels in shared memory.
-struct FusedConfig {
-  Resources resources;
-  int stages;
-
-  [[nodiscard]] constexpr int warps() const { return resources.threads / 32; }
-};
-
-/// One team hides its own latency in deep scratch. Without that, the teams hide each other's.
-inline constexpr FusedConfig fused_deep{{512, 220 * 1024, 1, true}, 4};
-inline constexpr FusedConfig fused_shallow{{128, 39 * 1024, 4}, 1};
+/// A GPU's panel kernel. In deep scratch, one team is several groups of warps with a panel each,
+/// which share the coefficients. Without it, each team is one group.
+inline constexpr Resources fused_deep{512, 222 * 1024, 1, true};
+inline constexpr Resources fused_shallow{128, 39 * 1024, 4};
 
 /// A warp multiplies tiles of this side, and keeps so many tiles of G in registers.
 inline constexpr int fused_tile = 16, fused_tiles_per_warp = 2;
-/// Between the rows of the diagonal blocks of R's inverse, which are 8 x 8.
-inline constexpr int fused_inverse_pitch = 12;
+/// The side of a block of coefficients.
+inline constexpr int fused_block = 8;
 
 /// Up to this many real columns, a thread keeps whole rows in registers.
 inline constexpr int narrow_columns = 2, narrow_rows_per_thread = 8;

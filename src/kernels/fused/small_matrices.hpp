@@ -40,16 +40,6 @@ KOKKOS_FORCEINLINE_FUNCTION Index rows_of(const FusedJob<Real>& job) {
   return job.status != nullptr && *job.status != 0 ? 0 : job.m;
 }
 
-/// Moves `sum` into `total`, but for what rounding drops, with which the next sum then starts. An
-/// infinite total leaves nothing over.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION void carry(Real& total, Real& sum) {
-  const Real next = total + sum;
-  const Real dropped = sum - (next - total);
-  sum = next - next == 0 ? dropped : 0;  // NOLINT(misc-redundant-expression)
-  total = next;
-}
-
 /// `upper(row, col)` gives the real columns' products, on and above the diagonal of W's block. Both
 /// triangles come from those, so the sum over the teams mirrors too.
 template <class Real, class Upper>

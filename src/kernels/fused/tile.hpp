@@ -1,44 +1,47 @@
-// A warp's tile of 16 x 16 sums, as the tensor cores lay it out.
+// What the panel kernel hands to its arithmetic.
 #pragma once
 
 #include "kernels/fused/panels.hpp"
 
 namespace oblong::detail {
 
-/// Lane 4g + t holds rows g and g + 8, at places 2t and 2t + 1 of each half of the columns.
+/// [C; R] in blocks of 8 x 8 that are padded with zeros. Each column of blocks has C's, R's, and
+/// then the diagonal block of R's inverse. The order within a block is up to the arithmetic.
 template <class Sum>
-struct WarpTile {
-  Sum sums[2][4] = {};
+struct Coefficients {
+  static constexpr int block_size = fused_block * fused_block;
+  Sum* data;
+  int of_c, of_r;
 
-  /// `use` takes a sum, its row and its place.
-  template <class Use>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each(int lane, int halves, const Use& use) {
-    OBLONG_UNROLL
-    for (int half = 0; half < 2; ++half) {
-      if (half >= halves) break;
-      OBLONG_UNROLL
-      for (int i = 0; i < 4; ++i)
-        use(sums[half][i], lane / 4 + i / 2 * 8, half * 8 + lane % 4 * 2 + i % 2);
-    }
+  /// Between columns of blocks.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int pitch() const {
+    return (of_c + of_r + 1) * block_size;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int r_at() const { return of_c * block_size; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int inverse_at() const {
+    return (of_c + of_r) * block_size;
   }
 };
 
-/// The coefficients' columns are shuffled so that a lane's new values are of columns t and t + 4.
-/// They are then where the next product wants them, and their stores meet no bank conflict.
-KOKKOS_FORCEINLINE_FUNCTION int column_at(int place) {
-  return (place & ~7) + (place >> 1 & 3) + (place & 1) * 4;
-}
-KOKKOS_FORCEINLINE_FUNCTION int place_of(int column) {
-  return (column & ~7) + (column & 3) * 2 + (column >> 2 & 1);
-}
-
-/// A panel's triangular solve, X = Y / R, which may be in place.
+/// The new W = V C + W R, or (W - V C) / R, whose coefficients are negated and which is in place.
 template <class Real, class Sum>
-struct PanelSolve {
-  SharedLines<Real> y, x;
-  /// Of -R and of its inverse's diagonal blocks: places, along the rows. Both end in zeros.
-  SharedLines<Sum> minus_r, inverse;
-  int s;
+struct PanelUpdate {
+  Panel<Real> v, w;
+  Real* updated;
+  Coefficients<Sum> coefficients;
+  int rows;
+  bool solves;
 };
+
+/// The products of 16 columns from `first_a` on with up to 16 from `first_b` on, over some rows.
+template <class Real>
+struct PanelProduct {
+  Panel<Real> a, b;
+  int first_a, first_b, first_row, rows;
+};
+
+/// Lane 4g + t holds rows g and g + 8 of the tile, at columns 2t and 2t + 1 of each half.
+template <class Sum>
+using WarpTile = Sum[2][4];
 
 }  // namespace oblong::detail
