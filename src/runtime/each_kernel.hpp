@@ -26,7 +26,7 @@ void launch_each_block_kernel(const Space& space, Device device, Scalar* memory)
     if (const auto plan = plan_fused(pass, kind_of<Scalar>, device, 0))
       launch_fused<Space, Scalar>(space, pass, *plan, {});
   };
-  launch_pass(1);
+  for (Index cols = 1; cols <= narrow_columns; cols *= 2) launch_pass(cols);
   for (const Capabilities lacks :
        {Capabilities(), capability::wide_fp64_mma, capability::fp64_mma}) {
     device.capabilities = device.capabilities.without(lacks);

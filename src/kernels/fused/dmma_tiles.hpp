@@ -19,10 +19,14 @@ struct DmmaTiles {
 
   /// A warp takes 16 rows at a time. Each element is only ever touched by one lane.
   OBLONG_DEVICE static void update(const PanelUpdate<Real, Sum>& job, const GroupPlace& place) {
+    const int first_row = place.warp() * fused_tile;
     int first = 0;
     for (; job.w.cols - first > fused_block; first += fused_tile)
-      update_columns<2>(job, place, first);
-    if (first < job.w.cols) update_columns<1>(job, place, first);
+      update_columns<2, 1>(job, place, first, first_row);
+    // With few columns a tile is mostly latency, which several hide from each other.
+    if (first < job.w.cols)
+      update_columns<1, 1>(job, place, first,
+                           update_columns<1, tiles_at_once>(job, place, first, first_row));
   }
 
   template <int Halves>
@@ -40,109 +44,130 @@ struct DmmaTiles {
           job.b.column(job.first_b + lane / 4 + 8 * i) + (job.first_row + slot) * job.b.row_stride;
     const int a_step = 4 * job.a.row_stride;
     const int b_step = 4 * job.b.row_stride;
-    const auto add = [&](bool first, bool second) {
+    const auto add = [&](bool first, bool second, int spare) {
       const double values[4] = {read(first, a[0]), read(first, a[1]), read(second, a[0] + a_step),
                                 read(second, a[1] + a_step)};
       OBLONG_UNROLL
       for (int i = 0; i < Halves; ++i) {
-        dmma(tile[i], values, read(first, b[i]), read(second, b[i] + b_step));
+        dmma(tile[Halves == 1 ? spare : i], values, read(first, b[i]), read(second, b[i] + b_step));
         b[i] += 2 * b_step;
       }
       a[0] += 2 * a_step;
       a[1] += 2 * a_step;
     };
+    // A product of one half takes turns with the other's sums, so as not to wait for its own.
+    constexpr int steps = 4 / Halves;
     int left = job.rows;
-#pragma unroll 2
-    for (; left >= 8; left -= 8) add(true, true);
-    if (left > 0) add(slot < left, slot + 4 < left);
+    OBLONG_NO_UNROLL
+    for (; left >= 8 * steps; left -= 8 * steps) {
+      OBLONG_UNROLL
+      for (int i = 0; i < steps; ++i) add(true, true, i % 2);
+    }
+    OBLONG_NO_UNROLL
+    for (; left > 0; left -= 8) add(slot < left, slot + 4 < left, 0);
+    OBLONG_UNROLL
+    for (int i = 0; i < 4 && Halves == 1; ++i) tile[0][i] += tile[1][i];
   }
 
  private:
+  static constexpr int tiles_at_once = 2;
   /// 16 x 8, in the order of a product's sums.
   using Block = double[4];
 
   OBLONG_DEVICE static double read(bool wanted, const Real* from) { return wanted ? *from : 0; }
 
-  /// A lane's elements in the blocks of one panel.
+  /// A lane's elements in the blocks of one panel, for tiles that lie `step` rows apart.
   struct Reader {
-    OBLONG_DEVICE Reader(const Panel<Real>& panel, int lane)
+    OBLONG_DEVICE Reader(const Panel<Real>& panel, int lane, int step)
         : start(lane / 4 * panel.row_stride + offset_of(panel.col_stride, lane % 4)),
           down(8 * panel.row_stride),
           across(2 * panel.col_stride.pair),
-          slot(lane % 4) {}
+          next(step * panel.row_stride),
+          slot(lane & 3) {}
+
+    [[nodiscard]] OBLONG_DEVICE int offset(int i) const {
+      return i / 4 * next + i / 2 % 2 * down + i % 2 * across;
+    }
 
     /// Zeros beyond so many columns.
-    OBLONG_DEVICE void load(Block& block, const Real* at, int cols) const {
+    template <int Count>
+    OBLONG_DEVICE void load(Block (&blocks)[Count], const Real* at, int cols) const {
       OBLONG_UNROLL
-      for (int i = 0; i < 4; ++i)
-        block[i] = read(slot + i % 2 * 4 < cols, at + i / 2 * down + i % 2 * across);
+      for (int i = 0; i < 4 * Count; ++i)
+        blocks[i / 4][i % 4] = read(slot + i % 2 * 4 < cols, at + offset(i));
     }
-    OBLONG_DEVICE void store(const Block& block, Real* at, int cols) const {
+    template <int Count>
+    OBLONG_DEVICE void store(const Block (&blocks)[Count], Real* at, int cols) const {
       OBLONG_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        if (slot + i % 2 * 4 < cols)
-          at[i / 2 * down + i % 2 * across] = static_cast<Real>(block[i]);
+      for (int i = 0; i < 4 * Count; ++i) {
+        if (slot + i % 2 * 4 < cols) at[offset(i)] = static_cast<Real>(blocks[i / 4][i % 4]);
       }
     }
 
-    int start, down, across, slot;
+    int start, down, across, next, slot;
   };
 
-  OBLONG_DEVICE static void add_product(Block& sums, const Block& x, const Sum* factors) {
+  /// Of several tiles, which share the coefficients.
+  template <int Count>
+  OBLONG_DEVICE static void add_product(Block (&sums)[Count], const Block (&x)[Count],
+                                        const Sum* factors) {
     const double2 pair = *reinterpret_cast<const double2*>(factors);
-    dmma(sums, {x[0], x[2], x[1], x[3]}, pair.x, pair.y);
+    OBLONG_UNROLL
+    for (int i = 0; i < Count; ++i)
+      dmma(sums[i], {x[i][0], x[i][2], x[i][1], x[i][3]}, pair.x, pair.y);
   }
 
-  template <int Halves>
-  OBLONG_DEVICE static void add_columns(Block (&sums)[Halves], const Reader& reader, const Real* at,
-                                        int cols, const Sum* factors, int pitch) {
-    const auto add = [&](const Block& x) {
+  template <int Halves, int Count>
+  OBLONG_DEVICE static void add_columns(Block (&sums)[Halves][Count], const Reader& reader,
+                                        const Real* at, int cols, const Sum* factors, int pitch) {
+    const auto add = [&](int inside) {
+      Block x[Count];
+      reader.load(x, at, inside);
       OBLONG_UNROLL
       for (int i = 0; i < Halves; ++i) add_product(sums[i], x, factors + i * pitch);
     };
-    Block x;
-#pragma unroll 2
+    constexpr int unrolled = Count == 1 ? 2 : 1;
+#pragma unroll unrolled
     for (; cols >= fused_block; cols -= fused_block) {
-      OBLONG_UNROLL
-      for (int i = 0; i < 4; ++i) x[i] = at[i / 2 * reader.down + i % 2 * reader.across];
-      add(x);
+      add(fused_block);
       at += 2 * reader.across;
       factors += Coefficients<Sum>::block_size;
     }
-    if (cols == 0) return;
-    reader.load(x, at, cols);
-    add(x);
+    if (cols > 0) add(cols);
   }
 
   /// Multiplying by the inverse leaves a residual of u times the block's condition number. One step
   /// of refinement squares that, which for any factor that was accepted is below u.
-  OBLONG_DEVICE static void solve_block(Block& y, const Sum* minus_r, const Sum* inverse) {
-    Block x = {};
+  template <int Count>
+  OBLONG_DEVICE static void solve_block(Block (&y)[Count], const Sum* minus_r, const Sum* inverse) {
+    Block x[Count] = {};
     add_product(x, y, inverse);
     add_product(y, x, minus_r);
     add_product(x, y, inverse);
     OBLONG_UNROLL
-    for (int i = 0; i < 4; ++i) y[i] = x[i];
+    for (int i = 0; i < 4 * Count; ++i) y[i / 4][i % 4] = x[i / 4][i % 4];
   }
 
-  template <int Halves>
-  OBLONG_DEVICE static void update_columns(const PanelUpdate<Real, Sum>& job,
-                                           const GroupPlace& place, int first) {
+  /// Of the warp's tiles from `row` on, while there are `Count` of them. Returns the next one's
+  /// row.
+  template <int Halves, int Count>
+  OBLONG_DEVICE static int update_columns(const PanelUpdate<Real, Sum>& job,
+                                          const GroupPlace& place, int first, int row) {
+    const int step = place.warps() * fused_tile;
     const Coefficients<Sum>& all = job.coefficients;
-    const Reader v(job.v, place.lane());
-    const Reader w(job.w, place.lane());
+    const Reader v(job.v, place.lane(), step);
+    const Reader w(job.w, place.lane(), step);
     const int pitch = all.pitch();
     const Sum* factors = all.data + first / fused_block * pitch + 2 * place.lane();
     const int own = first / 4 * w.across;
     const int cols = job.w.cols - first;
     OBLONG_NO_UNROLL
-    for (int row = place.warp() * fused_tile; row < job.rows; row += place.warps() * fused_tile) {
+    for (; row + (Count - 1) * step < job.rows; row += Count * step) {
       const int in_w = w.start + row * job.w.row_stride;
-      Block sums[Halves];
+      Block sums[Halves][Count] = {};
       OBLONG_UNROLL
-      for (int i = 0; i < Halves; ++i)
-        w.load(sums[i], job.w.data + in_w + own + 2 * i * w.across,
-               job.solves ? cols - i * fused_block : 0);
+      for (int i = 0; i < Halves && job.solves; ++i)
+        w.load(sums[i], job.w.data + in_w + own + 2 * i * w.across, cols - i * fused_block);
       add_columns(sums, v, job.v.data + v.start + row * job.v.row_stride, job.v.cols, factors,
                   pitch);
       add_columns(sums, w, job.w.data + in_w, job.solves ? first : job.w.cols, factors + all.r_at(),
@@ -160,6 +185,7 @@ struct DmmaTiles {
       for (int i = 0; i < Halves; ++i)
         w.store(sums[i], job.updated + in_w + own + 2 * i * w.across, cols - i * fused_block);
     }
+    return row;
   }
 };
 

@@ -83,8 +83,10 @@ void launch_pass(const Space& space, const FusedJob<Real>& job, const FusedPlan&
                     static_cast<char*>(host_scratch) + thread * fused_thread_scratch_bytes);
     });
   } else {
+    if (plan.kernel == FusedKernel::narrowest)
+      launch_teams_early(label, space, plan.teams, NarrowPass<Real, narrow_columns / 2>(job));
     if (plan.kernel == FusedKernel::narrow)
-      launch_teams_early(label, space, plan.teams, NarrowPass<Real>{job});
+      launch_teams_early(label, space, plan.teams, NarrowPass<Real, narrow_columns>(job));
     if (plan.kernel == FusedKernel::fma)
       launch_teams(label, space, plan.teams, PanelPass<FmaTiles<Real>, OneGroup>(job, plan.layout));
     if constexpr (built_for<Space>().has(capability::fp64_mma)) {

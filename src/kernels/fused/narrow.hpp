@@ -1,120 +1,169 @@
-// The fused pass over one or two real columns, where tiles would be all padding. A thread keeps a
-// few rows in registers.
+// The fused pass over a few real columns, where tiles would be mostly padding. A thread keeps some
+// rows in registers.
 #pragma once
 
+#include <cstdint>
+
+#include "arch/async_copy.hpp"
 #include "kernels/fused/sizes.hpp"
 #include "kernels/fused/small_matrices.hpp"
 
 namespace oblong::detail {
 
-/// Moves `sum` into `total`, but for what rounding drops, with which the next sum then starts. An
-/// infinite total leaves nothing over.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION void carry(Real& total, Real& sum) {
-  const Real next = total + sum;
-  const Real dropped = sum - (next - total);
-  sum = next - next == 0 ? dropped : 0;  // NOLINT(misc-redundant-expression)
-  total = next;
-}
+/// A row has W's values, then V's, and then zeros up to `Width`.
+template <class Real, int Width>
+class NarrowPass {
+  static constexpr int rows = narrow_rows_per_thread, products = Width * (Width + 1) / 2;
+  using Pair = CopyVector<Real, 2>;
+  using Row = Real[Width];
 
-template <class Real>
-struct NarrowPass {
-  static_assert(narrow_columns == 2);
-  static constexpr Resources resources = narrow_resources;
-  static constexpr int threads = resources.threads, rows = narrow_rows_per_thread;
-  /// The first column with itself, with the second, and the second with itself.
-  static constexpr int products = 3;
+ public:
+  static constexpr Resources resources = narrow_resources(Width);
+  static constexpr int threads = resources.threads;
   struct SharedStorage {
+    /// For a solve, the diagonal is that of the inverse.
+    Real factors[Width][Width];
     double sums[products][threads];
   };
 
-  FusedJob<Real> job;
+  explicit NarrowPass(const FusedJob<Real>& job) : job_(job), width_(job.j + job.s) {
+    for (int col = 0; col < width_; ++col) {
+      const RealMatrix<Real>& matrix = col < job.s ? job.w : job.v;
+      columns_[col] = matrix.data + offset_of(stride_of_parts(matrix.col_stride, job.parts),
+                                              col < job.s ? col : col - job.s);
+      strides_[col] = matrix.row_stride;
+    }
+    for (int col = 0; col + 1 < width_; col += 2) {
+      paired_[col / 2] = col + 1 != job.s && columns_[col + 1] == columns_[col] + 1 &&
+                         strides_[col] % 2 == 0 &&
+                         reinterpret_cast<std::uintptr_t>(columns_[col]) % sizeof(Pair) == 0;
+    }
+  }
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
-    // The first column is W's. The second is W's too, or V's, or absent.
-    const bool two = job.j + job.s == 2;
-    Real* first = job.w.data;
-    Real* second = job.j > 0 ? job.v.data : first + (job.parts == 2 ? 1 : job.w.col_stride);
-    const Index first_stride = job.w.row_stride;
-    const Index second_stride = job.j > 0 ? job.v.row_stride : first_stride;
-    const Update update = job.update == BlockUpdate::none ? Update{} : update_of();
-
-    const Index m = rows_of(job);
-    const Index panels = (m + rows * threads - 1) / (rows * threads);
-    Real totals[products] = {}, sums[products] = {};
-    for (Index turn = team.league_rank(); turn < panels; turn += team.league_size()) {
-      const Index start =
-          (job.backwards ? panels - 1 - turn : turn) * rows * threads + team.team_rank();
-      Real x[rows], y[rows];
-      OBLONG_UNROLL
-      for (int i = 0; i < rows; ++i) {
-        const Index row = start + i * threads;
-        x[i] = row < m ? first[row * first_stride] : 0;
-        y[i] = row < m && two ? second[row * second_stride] : 0;
-      }
-      OBLONG_UNROLL
-      for (int i = 0; i < rows; ++i) {
-        const Index row = start + i * threads;
-        if (job.update != BlockUpdate::none && row < m) {
-          apply(update, x[i], y[i]);
-          first[row * first_stride] = x[i];
-          if (job.s == 2) second[row * second_stride] = y[i];
-        }
-        sums[0] += x[i] * x[i];
-        sums[1] += x[i] * y[i];
-        sums[2] += y[i] * y[i];
-      }
-      OBLONG_UNROLL
-      for (int i = 0; i < products; ++i) carry(totals[i], sums[i]);
+    auto& shared = shared_storage<SharedStorage>(team);
+    const int rank = team.team_rank();
+    const bool updates = job_.update != BlockUpdate::none;
+    const Index m = rows_of(job_);
+    if (updates) {
+      if (rank < Width * Width)
+        shared.factors[rank / Width][rank % Width] = factor(rank / Width, rank % Width);
+      team.team_barrier();
     }
-    if (job.partials != nullptr) finish(team, totals);
+    const Index panels = (m + rows * threads - 1) / (rows * threads);
+    Real totals[products] = {};
+    for (Index turn = team.league_rank(); turn < panels; turn += team.league_size()) {
+      const Index first = (job_.backwards ? panels - 1 - turn : turn) * rows * threads + rank;
+      const auto left = static_cast<int>(lesser<Index>(m - first, rows * threads));
+      Row x[rows] = {};
+      move<true>(x, first, left, width_);
+      if (updates) {
+        OBLONG_UNROLL
+        for (int i = 0; i < rows; ++i) {
+          if (i * threads < left) update(x[i], shared.factors);
+        }
+        move<false>(x, first, left, job_.s);
+      }
+      add_products(totals, x);
+    }
+    if (job_.partials != nullptr) finish(team, totals, shared);
   }
 
  private:
-  /// A solve has the inverse's diagonal in `xx` and `yy`.
-  struct Update {
-    Real xx, yx, xy, yy;
-  };
-
-  [[nodiscard]] KOKKOS_FUNCTION Update update_of() const {
-    const auto diagonal = [&](int i) {
-      return job.update == BlockUpdate::solve ? real_entry(job.inverse, job.parts, i, i)
-                                              : coefficient_of(job, job.j + i, i);
-    };
-    if (job.s == 1) return {diagonal(0), job.j > 0 ? coefficient_of(job, 0, 0) : 0, 0, 0};
-    return {diagonal(0), coefficient_of(job, 1, 0), coefficient_of(job, 0, 1), diagonal(1)};
+  KOKKOS_FORCEINLINE_FUNCTION static int place_of(int lesser_col, int greater_col) {
+    return greater_col * (greater_col + 1) / 2 + lesser_col;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Update& update, Real& x, Real& y) const {
-    const Real old = x;
-    const bool solves = job.update == BlockUpdate::solve;
-    x = solves ? (x + y * update.yx) * update.xx : x * update.xx + y * update.yx;
-    if (job.s == 2) y = solves ? (y + x * update.xy) * update.yy : old * update.xy + y * update.yy;
+  [[nodiscard]] KOKKOS_FUNCTION Real factor(int k, int col) const {
+    if (k >= width_ || col >= job_.s) return 0;
+    if (job_.update == BlockUpdate::solve && k == col)
+      return real_entry(job_.inverse, job_.parts, k, k);
+    return coefficient_of(job_, k < job_.s ? job_.j + k : k - job_.s, col);
+  }
+
+  /// The first `cols` columns of those of the thread's rows that exist, into registers or out.
+  template <bool In>
+  KOKKOS_FORCEINLINE_FUNCTION void move(Row (&x)[rows], Index first, int left, int cols) const {
+    OBLONG_UNROLL
+    for (int col = 0; col < Width; ++col) {
+      const bool paired = paired_[col / 2];
+      if (col >= cols || (paired && col % 2 == 1)) continue;
+      Real* at = columns_[col] + first * strides_[col];
+      OBLONG_UNROLL
+      for (int i = 0; i < rows; ++i, at += threads * strides_[col]) {
+        if (i * threads >= left) continue;
+        if (col % 2 == 1 || !paired) {
+          In ? x[i][col] = *at : * at = x[i][col];
+        } else if constexpr (In) {
+          const Pair pair = *reinterpret_cast<const Pair*>(at);
+          x[i][col] = pair.at[0];
+          x[i][col | 1] = pair.at[1];
+        } else {
+          *reinterpret_cast<Pair*>(at) = {{x[i][col], x[i][col | 1]}};
+        }
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void update(Row& x, const Row (&factors)[Width]) const {
+    const bool solves = job_.update == BlockUpdate::solve;
+    Row old;
+    OBLONG_UNROLL
+    for (int col = 0; col < Width; ++col) old[col] = x[col];
+    OBLONG_UNROLL
+    for (int col = 0; col < Width; ++col) {
+      if (col >= job_.s) break;
+      Real others = 0;
+      OBLONG_UNROLL
+      for (int k = 0; k < Width; ++k) {
+        if (k != col) others += (solves ? x[k] : old[k]) * factors[k][col];
+      }
+      x[col] = solves ? (x[col] + others) * factors[col][col] : x[col] * factors[col][col] + others;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void add_products(Real (&totals)[products],
+                                                       const Row (&x)[rows]) {
+    OBLONG_UNROLL
+    for (int pair = 0; pair < Width * Width; ++pair) {
+      if (pair % Width > pair / Width) continue;
+      Real sum = 0;
+      OBLONG_UNROLL
+      for (int i = 0; i < rows; ++i) sum += x[i][pair % Width] * x[i][pair / Width];
+      totals[place_of(pair % Width, pair / Width)] += sum;
+    }
   }
 
   template <class Member>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team,
-                                          const Real (&totals)[products]) const {
-    auto& sums = shared_storage<SharedStorage>(team).sums;
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, const Real (&totals)[products],
+                                          SharedStorage& shared) const {
     const int rank = team.team_rank();
     OBLONG_UNROLL
-    for (int i = 0; i < products; ++i) sums[i][rank] = totals[i];
+    for (int i = 0; i < products; ++i) shared.sums[i][rank] = totals[i];
     constexpr int group = 16;
-    static_assert(group * group == threads);
+    static_assert(group * group == threads && products <= group);
     const auto add = [&](int product, int from, int step) {
       double sum = 0;
       OBLONG_UNROLL
-      for (int i = 0; i < group; ++i) sum += sums[product][from + i * step];
+      for (int i = 0; i < group; ++i) sum += shared.sums[product][from + i * step];
       return sum;
     };
     team.team_barrier();
     if (rank < products * group)
-      sums[rank / group][rank % group] = add(rank / group, rank % group, group);
+      shared.sums[rank / group][rank % group] = add(rank / group, rank % group, group);
     team.team_barrier();
-    write_partial(job, team.league_rank(), rank, threads,
-                  [&](int row, int col) { return add(row < job.j ? 1 : row - job.j + col, 0, 1); });
+    write_partial(job_, team.league_rank(), rank, threads, [&](int row, int col) {
+      return add(row < job_.j ? place_of(col, job_.s + row) : place_of(row - job_.j, col), 0, 1);
+    });
   }
+
+  FusedJob<Real> job_;
+  int width_;
+  Real* columns_[Width] = {};
+  Index strides_[Width] = {};
+  /// Whether one instruction moves two neighbours.
+  bool paired_[Width / 2] = {};
 };
 
 }  // namespace oblong::detail

@@ -90,7 +90,7 @@ class PanelPass {
     wait_for_vector_copies<0>();
     if (job_.partials == nullptr) return;
     team.team_barrier();
-    projection.finish(team, group, layout_.groups, job_, reinterpret_cast<Sum*>(shared));
+    projection.finish(team, layout_.groups, job_, reinterpret_cast<Sum*>(shared));
   }
 
  private:

@@ -20,18 +20,22 @@ struct Widths {
   }
 };
 
-// The pitches let a warp read a tile or its transpose without a bank conflict.
-PanelLayout layout_of(const Submatrix& matrix, Index rows, int parts) {
+// Lines are an odd multiple of `skew` apart, so that they start in different banks.
+PanelLayout layout_of(const Submatrix& matrix, Index rows, int parts, int skew, int column_skew) {
   const bool by_rows = matrix.cols > 1 && matrix.col_stride < matrix.row_stride;
-  const Index pitch = by_rows ? round_up(matrix.cols * parts + 4, 8) - 4 : (rows + 4) * parts;
+  const Index pitch =
+      by_rows ? (ceil_div(matrix.cols * parts, skew) | 1) * skew : rows * parts + column_skew;
   return {by_rows, static_cast<int>(pitch),
           static_cast<int>(pitch * (by_rows ? rows : matrix.cols))};
 }
 
 FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int groups) {
-  const PanelLayout v = layout_of(widths.pass.basis(), rows, widths.parts);
-  const PanelLayout w = layout_of(widths.pass.w, rows, widths.parts);
   const bool plain = kernel == FusedKernel::fma;
+  // A tensor core's lanes read four reals of a line together. Vectors need 16 bytes.
+  const int skew = plain ? 16 / widths.real_bytes : 4;
+  const int column_skew = plain ? skew : skew * widths.parts;
+  const PanelLayout v = layout_of(widths.pass.basis(), rows, widths.parts, skew, column_skew);
+  const PanelLayout w = layout_of(widths.pass.w, rows, widths.parts, skew, column_skew);
   // A product may overwrite W only if a thread holds all new values of its rows at once.
   const bool in_place =
       widths.pass.update != BlockUpdate::multiply || widths.s <= (plain ? fused_block : fused_tile);
@@ -47,6 +51,13 @@ FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int 
           (v.size + (in_place ? 1 : 2) * w.size) * widths.real_bytes};
 }
 
+/// A wave of teams, or more where their totals would otherwise add too many panels.
+int teams_for(Index panels, Index wave) {
+  constexpr Index most_turns = 160;
+  return static_cast<int>(
+      std::min({wave * ceil_div(panels, wave * most_turns), panels, most_teams}));
+}
+
 /// Empty unless each group gets a panel of `least_rows`.
 std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, int groups,
                                      Index least_rows, const Device& device) {
@@ -54,9 +65,7 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
   const Index wave = Index{resident_teams(resources, device.limits)} * device.multiprocessors;
   const int warps = resources.threads / 32 / groups;
   constexpr Index most_columns = 1024;  // more than fit, and few enough for an int's bytes
-  if (wave == 0 || widths.j + widths.s > most_columns ||
-      widths.tiles_of_g() > Index{warps} * fused_tiles_per_warp)
-    return {};
+  if (wave == 0 || widths.j + widths.s > most_columns || widths.tiles_of_g() > warps) return {};
   const FusedLayout empty = layout_of(widths, kernel, 0, groups);
   const Index room =
       (resources.scratch_bytes - empty.coefficient_bytes) / groups - empty.group_bytes;
@@ -65,31 +74,39 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
       fused_tile;
   if (most < least_rows) return {};
 
-  // Every group gets equally many panels. Beyond a limit, more teams keep the totals' sums short.
-  constexpr Index most_turns = 160;
+  // In deep scratch, half of it keeps the memory busy. Longer panels only make the groups start in
+  // step and end late. Every warp gets the same number of tiles, which it takes in pairs.
+  const Index round = Index{warps} * 2 * fused_tile;
+  Index rows = kernel == FusedKernel::deep_dmma && most >= round
+                   ? std::max(most / 2 / round, Index{1}) * round
+                   : most;
+  // With few turns, every group gets equally many.
   const Index m = std::max<Index>(widths.m(), 1);
-  const Index turns = ceil_div(m, wave * groups * most);
-  const Index rows = round_up(ceil_div(m, wave * groups * turns), fused_tile);
-  const Index teams =
-      std::min({wave * ceil_div(turns, most_turns), ceil_div(m, rows * groups), most_teams});
-  return FusedPlan{kernel, Simd::none, static_cast<int>(teams), 0,
-                   layout_of(widths, kernel, rows, groups)};
+  const Index turns = ceil_div(m, wave * groups * rows);
+  if (turns < 8) rows = round_up(ceil_div(m, wave * groups * turns), fused_tile);
+  const int teams = teams_for(ceil_div(m, rows * groups), wave);
+  return FusedPlan{kernel, Simd::none, teams, 0, layout_of(widths, kernel, rows, groups)};
 }
 
 std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device) {
-  const int narrow_teams = resident_teams(narrow_resources, device.limits) * device.multiprocessors;
-  if (widths.j + widths.s <= narrow_columns && narrow_teams > 0) {
-    const Index panels = ceil_div(std::max<Index>(widths.m(), 1),
-                                  Index{narrow_resources.threads} * narrow_rows_per_thread);
-    return FusedPlan{FusedKernel::narrow,
+  if (widths.j + widths.s <= narrow_columns) {
+    const bool narrowest = widths.j + widths.s <= narrow_columns / 2;
+    const Resources resources = narrow_resources(narrowest ? narrow_columns / 2 : narrow_columns);
+    const Index wave = Index{resident_teams(resources, device.limits)} * device.multiprocessors;
+    if (wave == 0) return {};
+    const Index panels =
+        ceil_div(std::max<Index>(widths.m(), 1), Index{resources.threads} * narrow_rows_per_thread);
+    const Index turns = ceil_div(panels, teams_for(panels, wave));
+    return FusedPlan{narrowest ? FusedKernel::narrowest : FusedKernel::narrow,
                      Simd::none,
-                     static_cast<int>(ceil_div(panels, ceil_div(panels, narrow_teams))),
+                     static_cast<int>(ceil_div(panels, turns)),
                      0,
                      {}};
   }
   // One group loads while others compute. With shorter panels than these, products are faster.
   if (device.capabilities.has(capability::wide_fp64_mma)) {
-    for (const auto& [groups, least_rows] : {std::pair(4, 48), std::pair(2, 32)}) {
+    for (const auto& [groups, least_rows] :
+         {std::pair(8, 128), std::pair(4, 64), std::pair(2, 48), std::pair(1, 64)}) {
       if (auto plan = plan_panels(widths, FusedKernel::deep_dmma, groups, least_rows, device))
         return plan;
     }

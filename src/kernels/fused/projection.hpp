@@ -28,48 +28,36 @@ class Projection {
   static constexpr int tile_size = fused_tile * fused_tile;
 
  public:
-  static constexpr int scratch_bytes_per_warp = fused_tiles_per_warp * tile_size * sizeof(Sum);
+  static constexpr int scratch_bytes_per_warp = tile_size * sizeof(Sum);
 
+  /// A warp beyond the last split starts beyond the panel.
   KOKKOS_FORCEINLINE_FUNCTION Projection(const ProjectionTiles& tiles, const GroupPlace& place)
-      : tiles_(tiles), place_(place) {
-    OBLONG_UNROLL
-    for (int i = 0; i < fused_tiles_per_warp; ++i) {
-      const int slot = place.warp() + i * place.warps();
-      const int split = slot / tiles.count;
-      const int tile = slot - split * tiles.count;
-      int across = 0;
-      while (tiles.first_in(across + 1) <= tile) ++across;
-      // A split beyond the last starts beyond the panel.
-      shares_[i] = {tile - tiles.first_in(across), across, split * tiles.split_rows};
-    }
+      : tiles_(tiles), place_(place), first_row_(place.warp() / tiles.count * tiles.split_rows) {
+    const int tile = place.warp() % tiles.count;
+    while (tiles.first_in(across_ + 1) <= tile) ++across_;
+    down_ = tile - tiles.first_in(across_);
   }
 
   /// A panel is summed apart, which keeps every sum short.
   KOKKOS_FORCEINLINE_FUNCTION void add(const Panel<Real>& v, const Panel<Real>& w, int rows) {
-    OBLONG_UNROLL
-    for (int i = 0; i < fused_tiles_per_warp; ++i) {
-      const auto [down, across, first_row] = shares_[i];
-      if (first_row >= rows) break;
-      const bool of_v = down < tiles_.of_v;
-      const PanelProduct<Real> product{
-          of_v ? v : w,        w,         (of_v ? down : down - tiles_.of_v) * fused_tile,
-          across * fused_tile, first_row, lesser(tiles_.split_rows, rows - first_row)};
-      w.cols - product.first_b > fused_block ? add_tile<2>(totals_[i], product)
-                                             : add_tile<1>(totals_[i], product);
-    }
+    if (first_row_ >= rows) return;
+    const bool of_v = down_ < tiles_.of_v;
+    const PanelProduct<Real> product{
+        of_v ? v : w,         w,          (of_v ? down_ : down_ - tiles_.of_v) * fused_tile,
+        across_ * fused_tile, first_row_, lesser(tiles_.split_rows, rows - first_row_)};
+    w.cols - product.first_b > fused_block ? add_tile<2>(product) : add_tile<1>(product);
   }
 
   /// For the whole team. `scratch` is shared memory that no thread uses any more.
   template <class Member>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, int group, int groups,
-                                          const FusedJob<Real>& job, Sum* scratch) const {
-    const int group_size = place_.warps() * fused_tiles_per_warp * tile_size;
-    Sum* own = scratch + group * group_size + place_.warp() * tile_size +
-               place_.lane() / 4 * fused_tile + place_.lane() % 4 * 2;
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Member& team, int groups, const FusedJob<Real>& job,
+                                          Sum* scratch) const {
+    const int group_size = place_.warps() * tile_size;
+    Sum* own = scratch + team.team_rank() / 32 * tile_size + place_.lane() / 4 * fused_tile +
+               place_.lane() % 4 * 2;
     OBLONG_UNROLL
-    for (int i = 0; i < fused_tiles_per_warp * 8; ++i)
-      own[i / 8 * place_.warps() * tile_size + i / 2 % 2 * 8 * fused_tile + i / 4 % 2 * 8 + i % 2] =
-          totals_[i / 8][i / 4 % 2][i % 4];
+    for (int i = 0; i < 8; ++i)
+      own[i / 2 % 2 * 8 * fused_tile + i / 4 * 8 + i % 2] = totals_[i / 4][i % 4];
     team.team_barrier();
     write_partial(
         job, team.league_rank(), team.team_rank(), groups * place_.threads,
@@ -91,23 +79,18 @@ class Projection {
   }
 
  private:
-  struct Share {
-    int down, across, first_row;
-  };
-
   template <int Halves>
-  KOKKOS_FORCEINLINE_FUNCTION void add_tile(WarpTile<Sum>& totals,
-                                            const PanelProduct<Real>& product) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_tile(const PanelProduct<Real>& product) {
     WarpTile<Sum> sums = {};
     Tiles::template project<Halves>(sums, product, place_.lane());
     OBLONG_UNROLL
-    for (int i = 0; i < 4 * Halves; ++i) totals[i / 4][i % 4] += sums[i / 4][i % 4];
+    for (int i = 0; i < 4 * Halves; ++i) totals_[i / 4][i % 4] += sums[i / 4][i % 4];
   }
 
   const ProjectionTiles& tiles_;
   GroupPlace place_;
-  Share shares_[fused_tiles_per_warp];
-  WarpTile<Sum> totals_[fused_tiles_per_warp] = {};
+  int first_row_, down_ = 0, across_ = 0;
+  WarpTile<Sum> totals_ = {};
 };
 
 }  // namespace oblong::detail

@@ -12,14 +12,15 @@ namespace oblong::detail {
 inline constexpr Resources fused_deep{512, 222 * 1024, 1, true};
 inline constexpr Resources fused_shallow{128, 39 * 1024, 4};
 
-/// A warp multiplies tiles of this side, and keeps so many tiles of G in registers.
-inline constexpr int fused_tile = 16, fused_tiles_per_warp = 2;
+/// A warp multiplies tiles of this side, and keeps one tile of G in registers.
+inline constexpr int fused_tile = 16;
 /// The side of a block of coefficients.
 inline constexpr int fused_block = 8;
 
-/// Up to this many real columns, a thread keeps whole rows in registers.
-inline constexpr int narrow_columns = 2, narrow_rows_per_thread = 8;
-inline constexpr Resources narrow_resources{256, 8192, 4};
+/// Up to this many real columns, a thread keeps whole rows in registers. A second kernel takes half
+/// as many, with twice the threads.
+inline constexpr int narrow_columns = 4, narrow_rows_per_thread = 8;
+constexpr Resources narrow_resources(int width) { return {256, 6144 * width, 8 / width}; }
 
 /// A CPU's panel has a multiple of `cpu_row_group` rows, and its columns are `cpu_panel_gap` longer
 /// so that they do not share a set of the cache.
