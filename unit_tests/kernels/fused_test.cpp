@@ -81,8 +81,11 @@ void expect_exact_passes() {
                                 {401, 33, 29},
                                 {300, 20, 64},
                                 {300, 200, 2}}) {
+    const bool may_not_fit = (j + s) * (is_complex_kind(scalar) ? 2 : 1) > 24;
     for (int storages = 0; storages < 3; ++storages) {
-      const BlockUpdateCase product = integer_update(scalar, m, j, s, seed += 5);
+      BlockUpdateCase product = integer_update(scalar, m, j, s, seed += 5);
+      // Dense rows have a store of their own.
+      if (storages == 0) product.w = Matrix(m, s, Storage::rows).fill(product.w);
       // A bidiagonal R has an inverse of small integers and halves.
       BlockUpdateCase factors = product;
       const Value above = is_complex_kind(scalar) ? Value(0, 1) : 1;
@@ -103,7 +106,7 @@ void expect_exact_passes() {
         const auto expect = [&, j = j, s = s](const BlockUpdateCase& given, BlockUpdate update,
                                               const BlockUpdateCase& expected) {
           const auto result = run_fused<Scalar>(device, given, update, inverse);
-          EXPECT_TRUE(result ? same(*result, expected) : testing::AssertionResult(j + s > 24))
+          EXPECT_TRUE(result ? same(*result, expected) : testing::AssertionResult(may_not_fit))
               << "update " << static_cast<int>(update) << ", capabilities "
               << device.capabilities.bits() << ", vectors " << static_cast<int>(device.simd)
               << ", seed " << seed;

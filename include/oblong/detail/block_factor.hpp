@@ -48,11 +48,9 @@ struct BlockFactor {
                     square + job.width * job.width,
                     square + (job.width + 1) * job.width};
     int status = job.round == 0 && job.first == 0 ? 0 : *job.status;
+    load_sums(team);
+    member.team_barrier();
     if (status == 0) {
-      const Sum* sums = this_round();
-      for (int i = rank; i < (basis + job.width) * job.width; i += threads)
-        cells[i] = convert<Wide>(sums[i]);
-      member.team_barrier();
       subtract_projections(team);
       member.team_barrier();
       const int pivots = eliminate(team, member);
@@ -101,14 +99,29 @@ struct BlockFactor {
     }
   }
 
+  /// A batch's loads come before its stores, so that their latencies overlap.
+  KOKKOS_FUNCTION void load_sums(const Team& team) const {
+    constexpr int batch = 8;
+    const int count = (team.basis + team.width) * team.width;
+    for (int first = team.rank; first < count; first += batch * team.threads) {
+      Sum values[batch];
+      OBLONG_UNROLL
+      for (int i = 0; i < batch; ++i)
+        values[i] = this_round()[lesser(first + i * team.threads, count - 1)];
+      OBLONG_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (first + i * team.threads < count)
+          team.cells[first + i * team.threads] = convert<Wide>(values[i]);
+      }
+    }
+  }
+
   KOKKOS_FUNCTION static void subtract_projections(const Team& team) {
     team.for_each(0, team.width, [&](int i, int c) {
       if (i > c) return;
       Wide sum{};
-      for (int k = 0; k < team.basis; ++k) {
-        multiply_add(sum, conjugate_if(true, team.cells[k * team.width + i]),
-                     team.cells[k * team.width + c]);
-      }
+      for (const Wide* row = team.cells; row < team.square; row += team.width)
+        multiply_add(sum, conjugate_if(true, row[i]), row[c]);
       if (i == c) team.squared_norms[i] = team.at(i, i);
       team.at(i, c) -= sum;
     });

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "arch/async_copy.hpp"
+#include "arch/lane_barrier.hpp"
 #include "kernels/fused/sizes.hpp"
 #include "kernels/fused/small_matrices.hpp"
 
@@ -38,6 +39,7 @@ class NarrowPass {
                          strides_[col] % 2 == 0 &&
                          reinterpret_cast<std::uintptr_t>(columns_[col]) % sizeof(Pair) == 0;
     }
+    dense_rows_ = job.s > 2 && job.w.col_stride == job.parts && job.w.row_stride == job.s;
   }
 
   template <class Member>
@@ -63,7 +65,11 @@ class NarrowPass {
         for (int i = 0; i < rows; ++i) {
           if (i * threads < left) update(x[i], shared.factors);
         }
-        move<false>(x, first, left, job_.s);
+        if (has_lane_barrier && Width > 2 && dense_rows_) {
+          store_dense_rows(x, first, left, rank, shared);
+        } else {
+          move<false>(x, first, left, job_.s);
+        }
       }
       add_products(totals, x);
     }
@@ -103,6 +109,29 @@ class NarrowPass {
           *reinterpret_cast<Pair*>(at) = {{x[i][col], x[i][col | 1]}};
         }
       }
+    }
+  }
+
+  /// A warp's rows pass through its own columns of the sums, so that its lanes store neighbours.
+  /// Part of a sector would cost as much as a whole.
+  KOKKOS_FORCEINLINE_FUNCTION void store_dense_rows(const Row (&x)[rows], Index first, int left,
+                                                    int rank, SharedStorage& shared) const {
+    const int lane = rank % 32;
+    Real* at = columns_[0] + (first - lane) * job_.s + lane;
+    OBLONG_UNROLL
+    for (int i = 0; i < rows; ++i, at += threads * job_.s) {
+      OBLONG_UNROLL
+      for (int col = 0; col < Width; ++col) {
+        const unsigned place = lane * job_.s + col;
+        if (col < job_.s) shared.sums[place / 32][rank - lane + place % 32] = x[i][col];
+      }
+      lane_barrier();
+      const int elements = lesser(left + lane - i * threads, 32) * job_.s;
+      OBLONG_UNROLL
+      for (int part = 0; part < Width; ++part) {
+        if (part * 32 + lane < elements) at[part * 32] = static_cast<Real>(shared.sums[part][rank]);
+      }
+      lane_barrier();
     }
   }
 
@@ -164,6 +193,8 @@ class NarrowPass {
   Index strides_[Width] = {};
   /// Whether one instruction moves two neighbours.
   bool paired_[Width / 2] = {};
+  /// Whether W's rows are longer than a pair, and follow each other without a gap.
+  bool dense_rows_ = false;
 };
 
 }  // namespace oblong::detail

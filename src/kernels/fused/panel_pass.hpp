@@ -79,7 +79,8 @@ class PanelPass {
                        job_.update == BlockUpdate::solve},
                       place);
         Groups::barrier(team, group, place.threads);
-        w_.store(updated, rows.first, rows.count, place);
+        // Streaming stores gain up to 4% beside V's loads, and lose a little without them.
+        w_.store(updated, rows.first, rows.count, place, job_.j > 0);
       }
       if (job_.partials != nullptr)
         projection.add(v_.panel_at(v), w_.panel_at(updated), rows.count);

@@ -74,10 +74,12 @@ class TallMatrix {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Real* panel, Index first, int rows,
-                                         const GroupPlace& place) const {
-    for_each_unit(panel, first, rows, place, [](auto width, const Real* from, Real* to) {
+                                         const GroupPlace& place, bool streams) const {
+    for_each_unit(panel, first, rows, place, [streams](auto width, const Real* from, Real* to) {
       using Unit = CopyVector<Real, decltype(width)::value>;
-      *reinterpret_cast<Unit*>(to) = *reinterpret_cast<const Unit*>(from);
+      const Unit unit = *reinterpret_cast<const Unit*>(from);
+      if (streams) return stream_vector(to, unit);
+      *reinterpret_cast<Unit*>(to) = unit;
     });
   }
 

@@ -74,12 +74,14 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
       fused_tile;
   if (most < least_rows) return {};
 
-  // In deep scratch, half of it keeps the memory busy. Longer panels only make the groups start in
-  // step and end late. Every warp gets the same number of tiles, which it takes in pairs.
-  const Index round = Index{warps} * 2 * fused_tile;
-  Index rows = kernel == FusedKernel::deep_dmma && most >= round
-                   ? std::max(most / 2 / round, Index{1}) * round
-                   : most;
+  // In deep scratch, panels of 64 KiB in all keep the memory busy. Longer ones only make the groups
+  // start in step and end late, but narrow ones need more rows to pay for their barriers. Every
+  // warp gets the same number of tiles, which it takes in pairs.
+  const Index columns = widths.j + widths.s;
+  const Index wanted =
+      std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes), columns <= 12 ? 192 : 1);
+  const Index rounded = round_up(wanted, Index{warps} * 2 * fused_tile);
+  Index rows = kernel == FusedKernel::deep_dmma ? std::min(rounded, most) : most;
   // With few turns, every group gets equally many.
   const Index m = std::max<Index>(widths.m(), 1);
   const Index turns = ceil_div(m, wave * groups * rows);
@@ -107,6 +109,8 @@ std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device)
   if (device.capabilities.has(capability::wide_fp64_mma)) {
     for (const auto& [groups, least_rows] :
          {std::pair(8, 128), std::pair(4, 64), std::pair(2, 48), std::pair(1, 64)}) {
+      // Without a basis half of the traffic is stores, which are faster in longer runs.
+      if (groups == 8 && widths.j == 0 && widths.s >= fused_block) continue;
       if (auto plan = plan_panels(widths, FusedKernel::deep_dmma, groups, least_rows, device))
         return plan;
     }

@@ -19,7 +19,7 @@ inline constexpr int fused_block = 8;
 
 /// Up to this many real columns, a thread keeps whole rows in registers. A second kernel takes half
 /// as many, with twice the threads.
-inline constexpr int narrow_columns = 4, narrow_rows_per_thread = 8;
+inline constexpr int narrow_columns = 4, narrow_rows_per_thread = 6;
 constexpr Resources narrow_resources(int width) { return {256, 6144 * width, 8 / width}; }
 
 /// A CPU's panel has a multiple of `cpu_row_group` rows, and its columns are `cpu_panel_gap` longer
