@@ -91,7 +91,8 @@ endif()
 if(TARGET oblong_avx512)
   add_test(NAME Build.WideVectorsShareNoFunction
            COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/kernels/simd_symbols.sh ${CMAKE_NM}
-                   $<TARGET_OBJECTS:oblong_avx2> $<TARGET_OBJECTS:oblong_avx512>)
+                   $<TARGET_OBJECTS:oblong_avx2> $<TARGET_OBJECTS:oblong_avx512>
+           COMMAND_EXPAND_LISTS)
 endif()
 
 add_subdirectory(docs)
