@@ -18,24 +18,21 @@ namespace oblong::detail {
 /// scalars.
 template <class Scalar, class Space>
 void launch_each_block_kernel(const Space& space, Device device, Scalar* memory) {
-  const auto matrix = [&](Index at, Index rows, Index cols) {
-    return Submatrix{memory + at, rows, cols, 0, 0, sizeof(Scalar)};
-  };
-  const auto launch_pass = [&](Index cols) {
-    const BlockPass pass{{}, {}, matrix(0, 0, cols)};
+  const auto launch_pass = [&](Index cols, Index pitch) {
+    const BlockPass pass{{}, {}, {memory, 0, cols, 1, pitch, sizeof(Scalar)}};
     if (const auto plan = plan_fused(pass, kind_of<Scalar>, device, 0))
       launch_fused<Space, Scalar>(space, pass, *plan, {});
   };
-  for (Index cols = 1; cols <= narrow_columns; cols *= 2) launch_pass(cols);
+  for (Index cols = 1; cols <= narrow_columns; cols *= 2) launch_pass(cols, 2);
   for (const Capabilities lacks :
        {Capabilities(), capability::wide_fp64_mma, capability::fp64_mma}) {
     device.capabilities = device.capabilities.without(lacks);
-    launch_pass(narrow_columns + 1);
+    for (const Index pitch : {1, 2}) launch_pass(narrow_columns + 1, pitch);
   }
   auto* status = reinterpret_cast<int*>(memory + 1);
   const BlockKernels<Space>& kernels = compiled_block_kernels<Space, Scalar>(true);
   kernels.factor(space, {0, 0, 0, 0, {memory, memory}, memory, memory, {}, {}, status});
-  kernels.solve(space, {matrix(0, 1, 0), {}, {}, status});
+  kernels.solve(space, {{memory, 1, 0, 0, 0, sizeof(Scalar)}, {}, {}, status});
 }
 
 /// Fences `space`. Its memory is not from CUDA's pools, so that it also runs on a GPU that has

@@ -82,10 +82,16 @@ void expect_exact_passes() {
                                 {300, 20, 64},
                                 {300, 200, 2}}) {
     const bool may_not_fit = (j + s) * (is_complex_kind(scalar) ? 2 : 1) > 24;
-    for (int storages = 0; storages < 3; ++storages) {
+    for (int storages = 0; storages < 4; ++storages) {
       BlockUpdateCase product = integer_update(scalar, m, j, s, seed += 5);
       // Dense rows have a store of their own.
       if (storages == 0) product.w = Matrix(m, s, Storage::rows).fill(product.w);
+      // Columns that start anywhere within a vector.
+      if (storages == 3) {
+        const Index across = m + seed / 20 % 4;
+        product.v = Matrix(m, j, Strides{1, across, seed / 40 % 4}).fill(product.v);
+        product.w = Matrix(m, s, Strides{1, across, seed / 60 % 4}).fill(product.w);
+      }
       // A bidiagonal R has an inverse of small integers and halves.
       BlockUpdateCase factors = product;
       const Value above = is_complex_kind(scalar) ? Value(0, 1) : 1;

@@ -11,8 +11,11 @@ namespace oblong::detail {
 template <class Real>
 void launch_fused_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                        const FusedPlan& plan) {
-  launch_teams(variants::fused.label(), space, plan.teams,
-               PanelPass<DmmaTiles<Real>, OneGroup>(job, plan.layout));
+  const auto launch = [&](auto tiles) {
+    launch_teams(variants::fused.label(), space, plan.teams,
+                 PanelPass<decltype(tiles), OneGroup>(job, plan.layout));
+  };
+  plan.layout.odd_pitch ? launch(DmmaTiles<Real, true>()) : launch(DmmaTiles<Real, false>());
 }
 
 #define OBLONG_INSTANTIATE(Real) \

@@ -6,7 +6,9 @@
 
 namespace oblong::detail {
 
-template <class Element>
+/// Where the lines of a panel are an odd number of reals apart, lanes take other rows of a tile,
+/// which spreads them over the banks again.
+template <class Element, bool OddPitch>
 struct DmmaTiles {
   using Real = Element;
   using Sum = double;
@@ -31,31 +33,34 @@ struct DmmaTiles {
 
   template <int Halves>
   OBLONG_DEVICE static void project(WarpTile<Sum>& tile, const PanelProduct<Real>& job, int lane) {
-    const int slot = lane % 4;
+    // A lane takes four of every 16 rows, `gap` apart.
+    const int own = OddPitch ? lane % 4 * 4 : lane % 4;
+    constexpr int gap = OddPitch ? 1 : 4;
     const Real* a[2];
     const Real* b[Halves];
     OBLONG_UNROLL
     for (int i = 0; i < 2; ++i)
       a[i] =
-          job.a.column(job.first_a + lane / 4 + 8 * i) + (job.first_row + slot) * job.a.row_stride;
+          job.a.column(job.first_a + lane / 4 + 8 * i) + (job.first_row + own) * job.a.row_stride;
     OBLONG_UNROLL
     for (int i = 0; i < Halves; ++i)
       b[i] =
-          job.b.column(job.first_b + lane / 4 + 8 * i) + (job.first_row + slot) * job.b.row_stride;
-    const int a_step = 4 * job.a.row_stride;
-    const int b_step = 4 * job.b.row_stride;
-    const auto add = [&](bool first, bool second, int spare) {
+          job.b.column(job.first_b + lane / 4 + 8 * i) + (job.first_row + own) * job.b.row_stride;
+    const int a_step = gap * job.a.row_stride;
+    const int b_step = gap * job.b.row_stride;
+    // A product of one half takes turns with the other's sums, so as not to wait for its own.
+    const auto add = [&](bool first, bool second, int turn) {
       const double values[4] = {read(first, a[0]), read(first, a[1]), read(second, a[0] + a_step),
                                 read(second, a[1] + a_step)};
+      const int onward = turn == 0 ? 2 * gap : fused_tile - 2 * gap;
       OBLONG_UNROLL
       for (int i = 0; i < Halves; ++i) {
-        dmma(tile[Halves == 1 ? spare : i], values, read(first, b[i]), read(second, b[i] + b_step));
-        b[i] += 2 * b_step;
+        dmma(tile[Halves == 1 ? turn : i], values, read(first, b[i]), read(second, b[i] + b_step));
+        b[i] += onward * job.b.row_stride;
       }
-      a[0] += 2 * a_step;
-      a[1] += 2 * a_step;
+      a[0] += onward * job.a.row_stride;
+      a[1] += onward * job.a.row_stride;
     };
-    // A product of one half takes turns with the other's sums, so as not to wait for its own.
     constexpr int steps = 4 / Halves;
     int left = job.rows;
     OBLONG_NO_UNROLL
@@ -64,7 +69,10 @@ struct DmmaTiles {
       for (int i = 0; i < steps; ++i) add(true, true, i % 2);
     }
     OBLONG_NO_UNROLL
-    for (; left > 0; left -= 8) add(slot < left, slot + 4 < left, 0);
+    for (; left > 0; left -= fused_tile) {
+      OBLONG_UNROLL
+      for (int i = 0; i < 2; ++i) add(own + 2 * i * gap < left, own + (2 * i + 1) * gap < left, i);
+    }
     OBLONG_UNROLL
     for (int i = 0; i < 4 && Halves == 1; ++i) tile[0][i] += tile[1][i];
   }
@@ -79,8 +87,9 @@ struct DmmaTiles {
   /// A lane's elements in the blocks of one panel, for tiles that lie `step` rows apart.
   struct Reader {
     OBLONG_DEVICE Reader(const Panel<Real>& panel, int lane, int step)
-        : start(lane / 4 * panel.row_stride + offset_of(panel.col_stride, lane % 4)),
-          down(8 * panel.row_stride),
+        : start((OddPitch ? (lane & 12) + lane / 16 : lane / 4) * panel.row_stride +
+                offset_of(panel.col_stride, lane % 4)),
+          down((OddPitch ? 2 : 8) * panel.row_stride),
           across(2 * panel.col_stride.pair),
           next(step * panel.row_stride),
           slot(lane & 3) {}

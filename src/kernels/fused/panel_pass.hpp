@@ -49,9 +49,10 @@ class PanelPass {
     const Coefficients<Sum> coefficients{reinterpret_cast<Sum*>(shared),
                                          (job_.j + fused_block - 1) / fused_block,
                                          (job_.s + fused_block - 1) / fused_block};
-    auto* v =
+    auto* both =
         reinterpret_cast<Real*>(shared + layout_.coefficient_bytes + group * layout_.group_bytes);
-    Real* w = v + layout_.v.size;
+    Real* v = both + layout_.v.start;
+    Real* w = both + layout_.v.size + layout_.w.start;
     Real* updated = layout_.in_place ? w : w + layout_.w.size;
     const auto start_load = [&](Index turn) {
       if (turn >= panels_) return;

@@ -47,16 +47,19 @@ class TallMatrix {
         along_(stride_of_parts(layout.by_rows ? matrix.col_stride : matrix.row_stride, parts)),
         panel_{nullptr, layout.by_rows ? layout.pitch : parts,
                layout.by_rows ? Stride<int>{2, 1} : stride_of_parts(layout.pitch, parts), cols},
+        start_(layout.start),
         pitch_(layout.pitch),
         scalars_(cols / parts),
         by_rows_(layout.by_rows),
-        vectors_(along_.pair == 2 && line_stride_ % vector == 0 &&
-                 reinterpret_cast<std::uintptr_t>(data_) % 16 == 0) {
+        vectors_(along_.pair == 2 && (line_stride_ - pitch_) % vector == 0 &&
+                 reinterpret_cast<std::uintptr_t>(data_) % 16 == start_ * sizeof(Real)) {
     const Index units = ceil_div(by_rows_ ? cols : rows * parts, vectors_ ? vector : 1);
     // Fewer threads for a line, if that leaves none idle and each warp still takes 256 bytes of it.
     const Index least = 256 / (vectors_ ? 16 : sizeof(Real));
     const Index lines = by_rows_ ? rows : scalars_;
-    while (1 << line_bits_ < std::min<Index>(units, threads) &&
+    // All of a thread's lines must have their first vector in the same place.
+    const int most = vectors_ && pitch_ % vector != 0 && lines > 1 ? threads / vector : threads;
+    while (1 << line_bits_ < std::min<Index>(units, most) &&
            (1 << line_bits_ < least || threads >> line_bits_ > lines / 4))
       ++line_bits_;
   }
@@ -84,7 +87,7 @@ class TallMatrix {
   }
 
  private:
-  /// Whole vectors where they are aligned, and then single reals.
+  /// Vectors if the panel is aligned as the matrix is, with single reals at the ends of each line.
   template <class Copy>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_unit(Real* panel, Index first, int rows,
                                                  const GroupPlace& place, const Copy& copy) const {
@@ -93,9 +96,22 @@ class TallMatrix {
     const int first_line = place.rank >> line_bits_;
     const int line_step = place.threads >> line_bits_;
     const int unit = place.rank - (first_line << line_bits_);
+    Real* matrix = data_ + first * row_stride_;
+    if (vectors_ && (start_ | pitch_ | length) % vector != 0) {
+      constexpr int ends = 2 * (vector - 1);
+      OBLONG_NO_UNROLL
+      for (int i = place.rank; i < lines * ends; i += place.threads) {
+        const int line = i / ends;
+        const int head = lesser(head_of(line), length);
+        const int at = i % ends < head ? i % ends : i % ends + ((length - head) & -vector);
+        if (at < length)
+          copy(std::integral_constant<int, 1>(), panel + line * pitch_ + at,
+               matrix + line * line_stride_ + at);
+      }
+    }
     if (first_line >= lines) return;
     Real* inside = panel + first_line * pitch_;
-    Real* outside = data_ + first * row_stride_ + first_line * line_stride_;
+    Real* outside = matrix + first_line * line_stride_;
     const auto down_lines = [&](auto width, Real* in_panel, Real* in_matrix) {
       OBLONG_NO_UNROLL
       for (int line = first_line; line < lines; line += line_step) {
@@ -104,20 +120,28 @@ class TallMatrix {
         in_matrix += line_step * line_stride_;
       }
     };
-    const int whole = vectors_ ? length & -vector : 0;
+    if (vectors_) {
+      OBLONG_NO_UNROLL
+      for (int at = head_of(first_line) + unit * vector; at + vector <= length;
+           at += vector << line_bits_)
+        down_lines(std::integral_constant<int, vector>(), inside + at, outside + at);
+      return;
+    }
     OBLONG_NO_UNROLL
-    for (int at = unit * vector; at < whole; at += vector << line_bits_)
-      down_lines(std::integral_constant<int, vector>(), inside + at, outside + at);
-    OBLONG_NO_UNROLL
-    for (int at = whole + unit; at < length; at += 1 << line_bits_)
+    for (int at = unit; at < length; at += 1 << line_bits_)
       down_lines(std::integral_constant<int, 1>(), inside + at, outside + offset_of(along_, at));
+  }
+
+  /// The reals before a line's first vector.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int head_of(int line) const {
+    return -(start_ + line * pitch_) & (vector - 1);
   }
 
   Real* data_;
   Index row_stride_, line_stride_;
   Stride<Index> along_;
   Panel<Real> panel_;
-  int pitch_, scalars_, line_bits_ = 0;
+  int start_, pitch_, scalars_, line_bits_ = 0;
   bool by_rows_, vectors_;
 };
 

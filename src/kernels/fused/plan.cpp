@@ -1,6 +1,7 @@
 #include "kernels/fused/plan.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace oblong::detail {
 namespace {
@@ -20,22 +21,30 @@ struct Widths {
   }
 };
 
-// Lines are an odd multiple of `skew` apart, so that they start in different banks.
-PanelLayout layout_of(const Submatrix& matrix, Index rows, int parts, int skew, int column_skew) {
+// Lines are an odd multiple of `skew` apart, so that they start in different banks. But a
+// contiguous column lies as far past a multiple of 16 bytes as it does in memory, so that vectors
+// can copy it.
+PanelLayout layout_of(const Widths& widths, const Submatrix& matrix, Index rows, bool plain) {
+  const int vector = 16 / widths.real_bytes;
+  // A tensor core's lanes read four reals of a line together.
+  const int skew = plain ? vector : 4;
   const bool by_rows = matrix.cols > 1 && matrix.col_stride < matrix.row_stride;
-  const Index pitch =
-      by_rows ? (ceil_div(matrix.cols * parts, skew) | 1) * skew : rows * parts + column_skew;
-  return {by_rows, static_cast<int>(pitch),
-          static_cast<int>(pitch * (by_rows ? rows : matrix.cols))};
+  Index start = 0;
+  Index pitch = by_rows ? (ceil_div(matrix.cols * widths.parts, skew) | 1) * skew
+                        : rows * widths.parts + (plain ? skew : skew * widths.parts);
+  if (matrix.row_stride == 1 && !by_rows) {
+    start =
+        static_cast<Index>(reinterpret_cast<std::uintptr_t>(matrix.data) % 16) / widths.real_bytes;
+    pitch += matrix.col_stride * widths.parts % vector;
+  }
+  return {by_rows, static_cast<int>(start), static_cast<int>(pitch),
+          static_cast<int>(round_up(start + pitch * (by_rows ? rows : matrix.cols), vector))};
 }
 
 FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int groups) {
   const bool plain = kernel == FusedKernel::fma;
-  // A tensor core's lanes read four reals of a line together. Vectors need 16 bytes.
-  const int skew = plain ? 16 / widths.real_bytes : 4;
-  const int column_skew = plain ? skew : skew * widths.parts;
-  const PanelLayout v = layout_of(widths.pass.basis(), rows, widths.parts, skew, column_skew);
-  const PanelLayout w = layout_of(widths.pass.w, rows, widths.parts, skew, column_skew);
+  const PanelLayout v = layout_of(widths, widths.pass.basis(), rows, plain);
+  const PanelLayout w = layout_of(widths, widths.pass.w, rows, plain);
   // A product may overwrite W only if a thread holds all new values of its rows at once.
   const bool in_place =
       widths.pass.update != BlockUpdate::multiply || widths.s <= (plain ? fused_block : fused_tile);
@@ -47,6 +56,7 @@ FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int 
           v,
           w,
           in_place,
+          (widths.j > widths.s ? v : w).pitch % 2 == 1,
           static_cast<int>(blocks) * fused_block * fused_block * (plain ? widths.real_bytes : 8),
           (v.size + (in_place ? 1 : 2) * w.size) * widths.real_bytes};
 }
@@ -79,7 +89,9 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
   // warp gets the same number of tiles, which it takes in pairs.
   const Index columns = widths.j + widths.s;
   const Index wanted =
-      std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes), columns <= 12 ? 192 : 1);
+      std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes), columns <= 12   ? 192
+                                                                           : columns <= 18 ? 128
+                                                                                           : 1);
   const Index rounded = round_up(wanted, Index{warps} * 2 * fused_tile);
   Index rows = kernel == FusedKernel::deep_dmma ? std::min(rounded, most) : most;
   // With few turns, every group gets equally many.

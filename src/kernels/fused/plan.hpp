@@ -20,8 +20,8 @@ enum class FusedKernel { simd, narrowest, narrow, fma, dmma, deep_dmma };
 /// Some rows of V or W in shared memory, in the order that they have in global memory.
 struct PanelLayout {
   bool by_rows;
-  /// In reals: between its lines, and in all.
-  int pitch, size;
+  /// In reals: before its first line, between its lines, and in all.
+  int start, pitch, size;
 };
 
 /// Shared memory holds the coefficients, and then for each group V, W and perhaps the new W.
@@ -31,6 +31,8 @@ struct FusedLayout {
   int groups;
   PanelLayout v, w;
   bool in_place;
+  /// Whether the lines of the wider matrix are an odd number of reals apart.
+  bool odd_pitch;
   int coefficient_bytes, group_bytes;
 };
 

@@ -12,7 +12,7 @@ struct ProjectionTiles {
       : of_v(static_cast<int>(ceil_div(j, fused_tile))),
         count(greater(first_in(static_cast<int>(ceil_div(s, fused_tile))), 1)),
         splits(greater(warps / count, 1)),
-        split_rows(static_cast<int>(round_up(ceil_div(panel_rows, splits), 8))) {}
+        split_rows(static_cast<int>(round_up(ceil_div(panel_rows, splits), fused_tile))) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int first_in(int across) const {
     return across * of_v + across * (across + 1) / 2;
