@@ -327,9 +327,12 @@ TEST(CommittedResults, OpenAsShapeFilesAndAsResults) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(OBLONG_RESULTS)) {
     const std::string name = entry.path().stem();
-    const auto [suite, rows] = holds(name, "trilinos")          ? std::pair("trilinos", 36U)
-                               : name == "h100_budget"          ? std::pair("budget", 11U)
-                               : name == "h100_data"            ? std::pair("ragged", 4U)
+    const auto [suite, rows] = holds(name, "trilinos")        ? std::pair("trilinos", 36U)
+                               : name == "h100_budget"        ? std::pair("budget", 11U)
+                               : name == "h100_data"          ? std::pair("ragged", 4U)
+                               : name == "h100_other_blocks"  ? std::pair("other_blocks", 48U)
+                               : name == "h100_orthogonalise" ? std::pair("orthogonalise", 64U)
+                               : holds(name, "orthogonalise") ? std::pair("orthogonalise_cpu", 64U)
                                : name.rfind("h100_mpi", 0) == 0 ? std::pair("weak_scaling", 6U)
                                : name.rfind("h100", 0) == 0     ? std::pair("headline", 5U)
                                                                 : std::pair("cpu", 26U);
