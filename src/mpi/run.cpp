@@ -79,10 +79,11 @@ void run_over_ranks(MPI_Comm comm, const Space* instance, const Call& given,
   });
   const bool has_terms = whole.shape.k > 0 && !is_empty(whole.shape);
   for (; block; block = blocks.after(*block)) {
-    if (has_terms)
+    if (has_terms) {
       exchange.attempt([&] {
         kernels.multiply(space, call_for_block(call, *block, exchange.product()), local);
       });
+    }
     exchange.add({*block, whole.c, exchange.product(), nullptr, nullptr, false, has_terms,
                   has_beta && ranks.is_first(), is_gram(call.operation),
                   whole.a.conjugate || whole.b.conjugate});

@@ -9,7 +9,8 @@ namespace oblong::detail {
 namespace {
 
 Submatrix matrix_of(const Grid& grid) {
-  const Axis &rows = grid.axes[0], &cols = grid.axes[1];
+  const Axis& rows = grid.axes[0];
+  const Axis& cols = grid.axes[1];
   return {const_cast<void*>(grid.data),
           rows.extent,
           cols.extent,
@@ -57,9 +58,10 @@ BlockOperands checked_block_operands(const Call& call) {
   // Without a basis, default-made Views will do for V and C.
   if (j == 0) block.v.rows = block.w.rows;
   if (j == 0 && block.c.rows == 0) block.c.cols = s;
-  if (block.v.rows != block.w.rows)
+  if (block.v.rows != block.w.rows) {
     refuse(call, "V has " + std::to_string(block.v.rows) + " rows but W has " +
                      std::to_string(block.w.rows));
+  }
   check_extents(call, "C", block.c, j, s);
   check_extents(call, "R", block.r, s, s);
   if (block.g.rows > 0) check_extents(call, "G", block.g, j + s, s);

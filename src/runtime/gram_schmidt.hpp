@@ -50,10 +50,11 @@ class GramSchmidt {
         sum_bytes_(static_cast<Index>(call.sum_bytes)) {
     const Index all = operands.v.cols + operands.w.cols;
     const Index width = blocks.width(0);
-    if (all * width * sum_bytes_ > ColumnBlocks::most_sums_bytes)
+    if (all * width * sum_bytes_ > ColumnBlocks::most_sums_bytes) {
       refuse(call, "V and W have more than " +
                        std::to_string(ColumnBlocks::most_sums_bytes / sum_bytes_) +
                        " columns together");
+    }
     const Index sums = round_up(all * width * sum_bytes_, 128);
     const Index inverse = round_up(width * width * sum_bytes_, 128);
     // A total is at most twice as wide as a sum.

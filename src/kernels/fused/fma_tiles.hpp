@@ -31,9 +31,10 @@ struct FmaTiles {
       b[i] = job.b.column(job.first_b + i / 2 * 8 + lane % 4 * 2 + i % 2);
     for (int row = job.first_row; row < job.first_row + job.rows; ++row) {
       OBLONG_UNROLL
-      for (int i = 0; i < 4 * Halves; ++i)
+      for (int i = 0; i < 4 * Halves; ++i) {
         tile[i / 4][i % 4] +=
             a[i / 2 % 2][row * job.a.row_stride] * b[i / 4 * 2 + i % 2][row * job.b.row_stride];
+      }
     }
   }
 

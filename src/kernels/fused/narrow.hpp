@@ -53,11 +53,12 @@ class NarrowPass {
         shared.factors[rank / Width][rank % Width] = factor(rank / Width, rank % Width);
       team.team_barrier();
     }
-    const Index panels = (m + rows * threads - 1) / (rows * threads);
+    constexpr int panel_rows = rows * threads;
+    const Index panels = (m + panel_rows - 1) / panel_rows;
     Real totals[products] = {};
     for (Index turn = team.league_rank(); turn < panels; turn += team.league_size()) {
       const Index first = (job_.backwards ? panels - 1 - turn : turn) * rows * threads + rank;
-      const auto left = static_cast<int>(lesser<Index>(m - first, rows * threads));
+      const auto left = static_cast<int>(lesser<Index>(m - first, panel_rows));
       Row x[rows] = {};
       move<true>(x, first, left, width_);
       if (updates) {
@@ -129,7 +130,8 @@ class NarrowPass {
       const int elements = lesser(left + lane - i * threads, 32) * job_.s;
       OBLONG_UNROLL
       for (int part = 0; part < Width; ++part) {
-        if (part * 32 + lane < elements) at[part * 32] = static_cast<Real>(shared.sums[part][rank]);
+        const int start = part * 32;
+        if (start + lane < elements) at[start] = static_cast<Real>(shared.sums[part][rank]);
       }
       lane_barrier();
     }

@@ -49,8 +49,8 @@ class PanelPass {
     const Coefficients<Sum> coefficients{reinterpret_cast<Sum*>(shared),
                                          (job_.j + fused_block - 1) / fused_block,
                                          (job_.s + fused_block - 1) / fused_block};
-    auto* both =
-        reinterpret_cast<Real*>(shared + layout_.coefficient_bytes + group * layout_.group_bytes);
+    const int group_start = group * layout_.group_bytes;
+    auto* both = reinterpret_cast<Real*>(shared + layout_.coefficient_bytes + group_start);
     Real* v = both + layout_.v.start;
     Real* w = both + layout_.v.size + layout_.w.start;
     Real* updated = layout_.in_place ? w : w + layout_.w.size;

@@ -104,9 +104,10 @@ class TallMatrix {
         const int line = i / ends;
         const int head = lesser(head_of(line), length);
         const int at = i % ends < head ? i % ends : i % ends + ((length - head) & -vector);
-        if (at < length)
+        if (at < length) {
           copy(std::integral_constant<int, 1>(), panel + line * pitch_ + at,
                matrix + line * line_stride_ + at);
+        }
       }
     }
     if (first_line >= lines) return;
