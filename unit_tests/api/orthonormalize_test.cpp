@@ -99,7 +99,9 @@ TEST_P(Orthonormalize, MonomialKrylovBases) {
 
 // Each block is ill-conditioned in itself, and leans on those before it.
 TEST_P(Orthonormalize, GluedMatricesBlockByBlock) {
-  constexpr Index m = 600, s = 4, blocks = 5;
+  constexpr Index m = 600;
+  constexpr Index s = 4;
+  constexpr Index blocks = 5;
   const double each = std::sqrt(promised_condition());
   const Matrix whole = block(m, 0, s * blocks, each);
   const Matrix glue = block(s, 0, s, each);

@@ -109,8 +109,8 @@ void expect_exact_passes() {
       const BlockUpdateCase multiplied = plainly_updated(scalar, product);
 
       for (const detail::Device& device : devices()) {
-        const auto expect = [&, j = j, s = s](const BlockUpdateCase& given, BlockUpdate update,
-                                              const BlockUpdateCase& expected) {
+        const auto expect = [&](const BlockUpdateCase& given, BlockUpdate update,
+                                const BlockUpdateCase& expected) {
           const auto result = run_fused<Scalar>(device, given, update, inverse);
           EXPECT_TRUE(result ? same(*result, expected) : testing::AssertionResult(may_not_fit))
               << "update " << static_cast<int>(update) << ", capabilities "

@@ -118,9 +118,10 @@ testing::AssertionResult keeps_identity(ScalarKind scalar, const Matrix& v, cons
       squares += std::norm(residual);
     }
     const long double norm = std::sqrt(dot(old, k, old, k).real());
-    if (!(std::sqrt(squares) <= tolerance(scalar) * norm))
+    if (!(std::sqrt(squares) <= tolerance(scalar) * norm)) {
       return testing::AssertionFailure() << "column " << k << " has a residual of "
                                          << std::sqrt(squares) / norm << ", with status " << status;
+    }
   }
   // The guards.
   return same(w, Matrix(old).fill([&](Index i, Index k) { return result.w(i, k); }));
@@ -137,9 +138,10 @@ testing::AssertionResult is_orthonormalized(ScalarKind scalar, const Matrix& v, 
     for (Index i = -v.cols; i <= k; ++i) {
       const Exact product = i < 0 ? dot(v, i + v.cols, w, k) : dot(w, i, w, k);
       const long double error = std::abs(product - Exact(i == k ? 1 : 0));
-      if (!(error <= tolerance(scalar)))
+      if (!(error <= tolerance(scalar))) {
         return testing::AssertionFailure()
                << "G(" << i + v.cols << ", " << k << ") is off by " << error << shape;
+      }
     }
   }
   return keeps_identity(scalar, v, old, result) << shape;
