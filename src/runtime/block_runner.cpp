@@ -7,6 +7,7 @@
 #include "arch/spaces.hpp"
 #include "kernels/fused/launch.hpp"
 #include "plan/budget.hpp"
+#include "problem/even_size.hpp"
 #include "runtime/device.hpp"
 #include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
@@ -116,14 +117,35 @@ void BlockRunner<Space>::compose_with_basis(const BlockPass& pass, Purpose purpo
     own.update = BlockUpdate::none;
   } else if (pass.update == BlockUpdate::solve) {
     multiply(BlockProduct::subtract_v_c, pass.v, pass.c.some_rows(0, j), pass.w, purpose);
-    multiply(BlockProduct::subtract_earlier, pass.earlier, pass.c.some_rows(j, earlier), pass.w,
-             purpose);
+    if (earlier > 0 && pass.w.rows > 0) subtract_earlier(pass, purpose);
   }
   walk(own, purpose);
   if (pass.g.rows == 0) return;
   multiply(BlockProduct::project_on_v, pass.v, pass.w, pass.g.some_rows(0, j), purpose);
   multiply(BlockProduct::project_on_earlier, pass.earlier, pass.w, pass.g.some_rows(j, earlier),
            purpose);
+}
+
+// After a breakdown C is 0, but `earlier` may hold a NaN. The product therefore waits in workspace
+// for a kernel that reads the status.
+template <class Space>
+void BlockRunner<Space>::subtract_earlier(const BlockPass& pass, Purpose purpose) {
+  const Submatrix& w = pass.w;
+  const Submatrix c = pass.c.some_rows(pass.v.cols, pass.earlier.cols);
+  const Index row_bytes = w.cols * c.element_bytes;
+  const Index height = even_size(w.rows, std::max<Index>(rest_bytes_ / 2 / row_bytes, 1), 1);
+  const Index bytes = round_up(height * row_bytes, 128);
+  if (bytes > rest_bytes_) check_workspace(call_, options_, reserved_ + bytes);
+  const bool down = w.row_stride < w.col_stride;
+  for (Index first = 0; first < w.rows; first += height) {
+    const Index rows = std::min(height, w.rows - first);
+    const Submatrix product{rest_,           rows,           w.cols, down ? 1 : w.cols,
+                            down ? rows : 1, c.element_bytes};
+    multiply(BlockProduct::earlier_times_c, pass.earlier.some_rows(first, rows), c, product,
+             purpose, bytes);
+    if (purpose == Purpose::step)
+      kernels_.subtract(space_, {w.some_rows(first, rows), product, pass.status});
+  }
 }
 
 // A triangular solve is halved until a kernel takes it.
@@ -156,7 +178,7 @@ void BlockRunner<Space>::compose_without_basis(const BlockPass& pass, Purpose pu
 
 template <class Space>
 void BlockRunner<Space>::multiply(BlockProduct product, const Submatrix& a, const Submatrix& b,
-                                  const Submatrix& c, Purpose purpose) {
+                                  const Submatrix& c, Purpose purpose, Index taken) {
   if (a.cols == 0) return;
   const bool projects = product == BlockProduct::project_on_v ||
                         product == BlockProduct::project_on_earlier ||
@@ -172,8 +194,8 @@ void BlockRunner<Space>::multiply(BlockProduct product, const Submatrix& a, cons
             call_.sum_bytes};
   step.purpose = purpose;
   Options options = options_;
-  options.workspace = rest_;
-  options.workspace_bytes = static_cast<std::size_t>(rest_bytes_);
+  options.workspace = rest_ + taken;
+  options.workspace_bytes = static_cast<std::size_t>(rest_bytes_ - taken);
   try {
     kernels_.multiply(space_, product, step, options);
   } catch (const Refusal& refusal) {

@@ -35,8 +35,10 @@ class BlockRunner {
   void run_fused(const BlockPass& pass, const FusedPlan& plan, Purpose purpose);
   void compose_with_basis(const BlockPass& pass, Purpose purpose);
   void compose_without_basis(const BlockPass& pass, Purpose purpose);
+  void subtract_earlier(const BlockPass& pass, Purpose purpose);
+  /// Leaves the first `taken` bytes of the passes' workspace alone.
   void multiply(BlockProduct product, const Submatrix& a, const Submatrix& b, const Submatrix& c,
-                Purpose purpose);
+                Purpose purpose, Index taken = 0);
 
   const Space& space_;
   const Call& call_;

@@ -33,6 +33,8 @@ void launch_each_block_kernel(const Space& space, Device device, Scalar* memory)
   const BlockKernels<Space>& kernels = compiled_block_kernels<Space, Scalar>(true);
   kernels.factor(space, {0, 0, 0, 0, {memory, memory}, memory, memory, {}, {}, status});
   kernels.solve(space, {{memory, 1, 0, 0, 0, sizeof(Scalar)}, {}, {}, status});
+  const Submatrix zero{memory, 1, 1, 0, 0, sizeof(Scalar)};
+  kernels.subtract(space, {zero, zero, status});
 }
 
 /// Fences `space`. Its memory is not from CUDA's pools, so that it also runs on a GPU that has

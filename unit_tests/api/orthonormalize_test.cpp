@@ -151,17 +151,12 @@ TEST_P(Orthonormalize, TheStatusNamesAZeroOrRepeatedColumn) {
 
 TEST_P(Orthonormalize, AColumnThatIsNotFiniteIsNamedAndWIsKept) {
   for (const Index s : {1, 6, 8, 20, 70}) {
-    // A composed pass multiplies the special value by zeros, for the later columns of its row.
-    const bool may_spread = s > 8;
     const Index bad = s / 3;  // within the first block
     for (const double special : {double{NAN}, HUGE_VAL}) {
       Matrix w = block(400, s / 2, s);
       w(77, bad) = special;
       const Factorisation result = call_orthonormalize(GetParam(), false, basis(400, s / 2), w);
       EXPECT_EQ(result.status, bad + 1);
-      for (Index k = bad + 1; k < s && may_spread; ++k) {
-        if (std::isnan(result.w(77, k).real())) w(77, k) = result.w(77, k);
-      }
       EXPECT_TRUE(same(result.w, w));
       EXPECT_TRUE(same(result.c, Matrix(result.c).fill([](Index, Index) { return 0; })));
       EXPECT_TRUE(

@@ -13,6 +13,7 @@ class BlockKernels {
                         const Options& options) const = 0;
   virtual void factor(const Space& space, const FactorJob& job) const = 0;
   virtual void solve(const Space& space, const SolveJob& job) const = 0;
+  virtual void subtract(const Space& space, const SubtractJob& job) const = 0;
 
  protected:
   ~BlockKernels() = default;
@@ -84,6 +85,16 @@ struct SolveRow {
   }
 };
 
+template <class Kernel>
+struct UnlessRefused {
+  Kernel kernel;
+  const int* status;
+
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    if (*status == 0) kernel(item);
+  }
+};
+
 template <class Space, class Types>
 class BlockKernelsFor final : public BlockKernels<Space> {
   using V = typename Types::V;
@@ -100,7 +111,7 @@ class BlockKernelsFor final : public BlockKernels<Space> {
     if (product == BlockProduct::gram) step.template run<Operation::gram, W, W, G>(1, 0);
     if constexpr (Types::factors) {
       if (product == BlockProduct::subtract_v_c) step.template run<gemm, V, G, W>(-1, 1);
-      if (product == BlockProduct::subtract_earlier) step.template run<gemm, W, G, W>(-1, 1);
+      if (product == BlockProduct::earlier_times_c) step.template run<gemm, W, G, G>(1, 0);
       if (product == BlockProduct::project_on_earlier) step.template run<gemm, W, W, G>(1, 0);
     } else {
       if (product == BlockProduct::w_times_r)
@@ -122,6 +133,20 @@ class BlockKernelsFor final : public BlockKernels<Space> {
              [[maybe_unused]] const SolveJob& job) const override {
     if constexpr (Types::factors)
       launch_range("oblong::solve", space, job.w.rows, SolveRow<Scalar, W>{job});
+  }
+
+  void subtract([[maybe_unused]] const Space& space,
+                [[maybe_unused]] const SubtractJob& job) const override {
+    if constexpr (Types::factors) {
+      using Kernel = WriteBack<Space, Scalar, W>;
+      const auto output = [](const Submatrix& x) {
+        return Output<void>{x.data, x.row_stride, x.col_stride, 0};
+      };
+      const Kernel kernel{{job.w.rows, job.w.cols, output(job.product), output(job.w)},
+                          {Scalar(-1), Scalar(1)}};
+      launch_range("oblong::subtract", space, kernel.items(),
+                   UnlessRefused<Kernel>{kernel, job.status});
+    }
   }
 
  private:

@@ -52,13 +52,19 @@ struct SolveJob {
   const int* status;
 };
 
+/// W -= product, unless the status is set.
+struct SubtractJob {
+  Submatrix w, product;
+  const int* status;
+};
+
 /// The products that a block call is composed of where no kernel fuses them. `earlier` is other
 /// columns of W.
 enum class BlockProduct {
   w_times_r,
   add_v_c,
   subtract_v_c,
-  subtract_earlier,
+  earlier_times_c,
   project_on_v,
   project_on_earlier,
   gram

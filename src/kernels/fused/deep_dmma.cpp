@@ -21,11 +21,10 @@ struct WarpGroups {
 template <class Real>
 void launch_fused_deep_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                             const FusedPlan& plan) {
-  const auto launch = [&](auto tiles) {
+  with_dmma_tiles<Real>(plan.layout, [&](auto tiles) {
     launch_deep_teams(variants::fused.label(), space, plan.teams,
                       PanelPass<decltype(tiles), WarpGroups>(job, plan.layout));
-  };
-  plan.layout.odd_pitch ? launch(DmmaTiles<Real, true>()) : launch(DmmaTiles<Real, false>());
+  });
 }
 
 #define OBLONG_INSTANTIATE(Real)                                                   \

@@ -11,11 +11,10 @@ namespace oblong::detail {
 template <class Real>
 void launch_fused_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                        const FusedPlan& plan) {
-  const auto launch = [&](auto tiles) {
+  with_dmma_tiles<Real>(plan.layout, [&](auto tiles) {
     launch_teams(variants::fused.label(), space, plan.teams,
                  PanelPass<decltype(tiles), OneGroup>(job, plan.layout));
-  };
-  plan.layout.odd_pitch ? launch(DmmaTiles<Real, true>()) : launch(DmmaTiles<Real, false>());
+  });
 }
 
 #define OBLONG_INSTANTIATE(Real) \

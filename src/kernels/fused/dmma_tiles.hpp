@@ -198,4 +198,10 @@ struct DmmaTiles {
   }
 };
 
+/// Calls `use` with the tiles that suit the layout.
+template <class Real, class Use>
+void with_dmma_tiles(const FusedLayout& layout, const Use& use) {
+  layout.odd_pitch ? use(DmmaTiles<Real, true>()) : use(DmmaTiles<Real, false>());
+}
+
 }  // namespace oblong::detail

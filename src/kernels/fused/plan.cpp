@@ -68,6 +68,14 @@ int teams_for(Index panels, Index wave) {
       std::min({wave * ceil_div(panels, wave * most_turns), panels, most_teams}));
 }
 
+/// In deep scratch, panels of 64 KiB in all keep the memory busy. Longer ones only make the groups
+/// start in step and end late, but narrow ones need more rows to pay for their barriers.
+Index deep_panel_rows(const Widths& widths, int groups) {
+  const Index columns = widths.j + widths.s;
+  return std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes),
+                         columns <= 12 ? 192 : 1);
+}
+
 /// Empty unless each group gets a panel of `least_rows`.
 std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, int groups,
                                      Index least_rows, const Device& device) {
@@ -84,15 +92,8 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
       fused_tile;
   if (most < least_rows) return {};
 
-  // In deep scratch, panels of 64 KiB in all keep the memory busy. Longer ones only make the groups
-  // start in step and end late, but narrow ones need more rows to pay for their barriers. Every
-  // warp gets the same number of tiles, which it takes in pairs.
-  const Index columns = widths.j + widths.s;
-  const Index wanted =
-      std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes), columns <= 12   ? 192
-                                                                           : columns <= 18 ? 128
-                                                                                           : 1);
-  const Index rounded = round_up(wanted, Index{warps} * 2 * fused_tile);
+  // Every warp gets the same number of tiles, which it takes in pairs.
+  const Index rounded = round_up(deep_panel_rows(widths, groups), Index{warps} * 2 * fused_tile);
   Index rows = kernel == FusedKernel::deep_dmma ? std::min(rounded, most) : most;
   // With few turns, every group gets equally many.
   const Index m = std::max<Index>(widths.m(), 1);

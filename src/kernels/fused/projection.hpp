@@ -59,25 +59,23 @@ class Projection {
     for (int i = 0; i < 8; ++i)
       own[i / 2 % 2 * 8 * fused_tile + i / 4 * 8 + i % 2] = totals_[i / 4][i % 4];
     team.team_barrier();
-    write_partial(job, team.league_rank(), team.team_rank(), groups * place_.threads,
-                  [&](unsigned row, unsigned col) {
-                    const unsigned padded = static_cast<int>(row) < job.j
-                                                ? row
-                                                : row - job.j + tiles_.of_v * fused_tile;
-                    const Sum* total = scratch +
-                                       (tiles_.first_in(static_cast<int>(col / fused_tile)) +
-                                        padded / fused_tile) *
-                                           tile_size +
-                                       padded % fused_tile * fused_tile + col % fused_tile;
-                    double sum = 0;
-                    OBLONG_NO_UNROLL
-                    for (int i = 0; i < groups; ++i) {
-                      OBLONG_NO_UNROLL
-                      for (int split = 0; split < tiles_.splits; ++split)
-                        sum += total[i * group_size + split * tiles_.count * tile_size];
-                    }
-                    return sum;
-                  });
+    const auto sum_of_warps = [&](unsigned row, unsigned col) {
+      const unsigned padded =
+          static_cast<int>(row) < job.j ? row : row - job.j + tiles_.of_v * fused_tile;
+      const unsigned tile =
+          tiles_.first_in(static_cast<int>(col / fused_tile)) + padded / fused_tile;
+      const Sum* total =
+          scratch + tile * tile_size + padded % fused_tile * fused_tile + col % fused_tile;
+      double sum = 0;
+      OBLONG_NO_UNROLL
+      for (int i = 0; i < groups; ++i) {
+        OBLONG_NO_UNROLL
+        for (int split = 0; split < tiles_.splits; ++split)
+          sum += total[i * group_size + split * tiles_.count * tile_size];
+      }
+      return sum;
+    };
+    write_partial(job, team.league_rank(), team.team_rank(), groups * place_.threads, sum_of_warps);
   }
 
  private:
