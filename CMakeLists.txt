@@ -10,7 +10,7 @@ option(OBLONG_ENABLE_TRILINOS_EXAMPLE "With the unit tests, build the example on
 option(OBLONG_ENABLE_PERF_TESTS "Build and install oblong_bench" OFF)
 set(OBLONG_ENABLE_MPI AUTO CACHE STRING "Build oblong::mpi: ON, OFF, or AUTO for where MPI is found")
 option(OBLONG_FORCE_AMPERE "Give a newer NVIDIA GPU the instructions and plans of an A100" OFF)
-set(OBLONG_SCALARS "float;double;cfloat;cdouble"
+set(OBLONG_SCALARS "float;double;cfloat;cdouble;mixed;half"
     CACHE STRING "The scalars to compile tuned kernels for; others use the generic kernel")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

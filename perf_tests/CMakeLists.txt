@@ -10,7 +10,7 @@ endif()
 
 # The standard shapes are compiled in, so the installed program needs no files.
 set(OBLONG_STANDARD_FILES "")
-foreach(name shapes tiny sweep public budget weak_scaling)
+foreach(name shapes tiny sweep public budget weak_scaling variable)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shapes/${name}.csv)
   file(READ shapes/${name}.csv text)
   string(APPEND OBLONG_STANDARD_FILES "R\"csv(${text})csv\",\n")
@@ -28,15 +28,16 @@ target_link_libraries(oblong_bench_utf8 PRIVATE Iconv::Iconv)
 # The parts that need no Kokkos, so that a GPU compiler need not read them.
 add_library(
   oblong_bench_host STATIC
-  cli/arguments.cpp cli/sources.cpp cli/suites.cpp
+  cli/arguments.cpp cli/mixed_suites.cpp cli/sources.cpp cli/suites.cpp
   io/csv.cpp io/files.cpp io/foreign_row.cpp io/foreign_words.cpp io/result_file.cpp
   io/shape_file.cpp
   measure/host.cpp measure/interleaved_rounds.cpp measure/over_ranks.cpp measure/ranks.cpp
-  measure/shape.cpp
+  measure/shape.cpp measure/sides.cpp measure/types.cpp
   report/charts.cpp report/comparison.cpp report/report.cpp report/summary.cpp report/table.cpp
   $<TARGET_OBJECTS:oblong_bench_utf8>)
 target_compile_features(oblong_bench_host PUBLIC cxx_std_17)
-target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_BINARY_DIR}/include
+target_include_directories(oblong_bench_host PUBLIC . ${PROJECT_SOURCE_DIR}/include
+                                                    ${PROJECT_BINARY_DIR}/include
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${OBLONG_INTERNAL_INCLUDES})
 target_include_directories(oblong_bench_host SYSTEM PRIVATE ${OBLONG_CSV_INCLUDE_DIR})
 target_link_libraries(oblong_bench_host PRIVATE benchmark::benchmark CLI11::CLI11 Iconv::Iconv)
@@ -46,9 +47,11 @@ add_library(
   cli/run.cpp
   measure/bandwidth.cpp measure/block_errors.cpp measure/block_operands.cpp measure/clock.cpp
   measure/distributed.cpp measure/gpus.cpp measure/machine.cpp measure/measure.cpp
-  measure/operands.cpp measure/our_block_call.cpp measure/our_call.cpp measure/overhead.cpp
-  peers/composed.cpp peers/cublas.cpp peers/cublas_block.cpp peers/kokkos_batched.cpp
-  peers/kokkos_kernels.cpp peers/openblas.cpp peers/openblas_block.cpp
+  measure/mixes.cpp measure/operands.cpp measure/our_block_call.cpp measure/our_call.cpp
+  measure/our_mixed_call.cpp measure/our_variable_call.cpp measure/overhead.cpp
+  measure/variable_operands.cpp
+  peers/composed.cpp peers/cublas.cpp peers/cublas_block.cpp peers/cublas_variable.cpp
+  peers/kokkos_batched.cpp peers/kokkos_kernels.cpp peers/openblas.cpp peers/openblas_block.cpp
   tune/fit.cpp tune/problems.cpp tune/this_device.cpp tune/tuner.cpp)
 # For the instructions whose peak rates it measures.
 oblong_add_simd_objects(oblong_bench_kokkos measure/vector_rate.cpp measure/vector_streams.cpp)

@@ -1,4 +1,4 @@
-set(known_scalars float double cfloat cdouble)
+set(known_scalars float double cfloat cdouble mixed half)
 foreach(scalar IN LISTS OBLONG_SCALARS)
   if(NOT scalar IN_LIST known_scalars)
     message(FATAL_ERROR "OBLONG_SCALARS holds \"${scalar}\". It is a list, with semicolons, of "
@@ -30,6 +30,8 @@ oblong_add_family(scaled_fp16 PLANNING candidates.cpp model.cpp WGMMA launch.cpp
 oblong_add_family(dmma PLANNING thin_specs.cpp tiled_specs.cpp MMA blocked.cpp small_k.cpp thin.cpp)
 oblong_add_family(deep_dmma PLANNING candidates.cpp model.cpp WGMMA launch.cpp)
 oblong_add_family(residues PLANNING spec.cpp WGMMA launch.cpp)
+oblong_add_family(half PLANNING spec.cpp WGMMA launch.cpp)
+oblong_add_kernels(variable MMA dmma.cpp)
 oblong_add_kernels(fused PLANNING plan.cpp PORTABLE launch.cpp SIMD simd_loop.cpp MMA dmma.cpp
                    WGMMA deep_dmma.cpp)
 oblong_write_family_specs()
@@ -68,8 +70,12 @@ add_library(
   problem/lower.cpp
   problem/overlap.cpp
   problem/refuse.cpp
+  problem/route.cpp
   problem/steps.cpp
   problem/variable.cpp
+  problem/variable_tiles.cpp
+  problem/widening.cpp
+  runtime/at_once.cpp
   runtime/block_runner.cpp
   runtime/call_plan.cpp
   runtime/device_cuda.cpp
@@ -82,6 +88,7 @@ add_library(
   runtime/prepare.cpp
   runtime/run.cpp
   runtime/run_block.cpp
+  runtime/run_variable.cpp
   runtime/workspace_cuda.cpp)
 add_library(oblong::oblong ALIAS oblong)
 target_compile_features(oblong PUBLIC cxx_std_17)

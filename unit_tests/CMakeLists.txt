@@ -36,7 +36,7 @@ function(oblong_add_mpi_test name ranks target)
 endfunction()
 
 add_library(oblong_test_matrix STATIC support/block_checks.cpp support/matrix.cpp)
-target_include_directories(oblong_test_matrix PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(oblong_test_matrix PRIVATE . ${OBLONG_INTERNAL_INCLUDES})
 target_compile_features(oblong_test_matrix PRIVATE cxx_std_17)
 target_link_libraries(oblong_test_matrix PUBLIC GTest::gtest)
 
@@ -63,8 +63,9 @@ target_link_libraries(oblong_route_tests PRIVATE GTest::gtest)
 oblong_add_tests(
   oblong_tests
   SOURCES api/block_views_test.cpp api/coefficient_test.cpp api/errors_test.cpp api/exact_inputs_test.cpp
-          api/gemm_test.cpp api/gemv_test.cpp
+          api/gemm_test.cpp api/gemv_test.cpp api/mixed_test.cpp
           api/generic_test.cpp api/team_gemm_test.cpp api/tensor_views_test.cpp api/variable_batch_test.cpp
+          kernels/formats_test.cpp runtime/at_once_test.cpp
           kernels/fused_test.cpp kernels/index_maps_test.cpp kernels/large_test.cpp kernels/moduli_test.cpp
           runtime/host_kernels_test.cpp runtime/ordering_test.cpp runtime/streams_test.cpp
           runtime/workspace_budget_test.cpp runtime/workspace_test.cpp
@@ -77,7 +78,7 @@ if("CUDA" IN_LIST OBLONG_KOKKOS_DEVICES)
   # Every kernel and the public calls, under the limits of each class of NVIDIA card.
   foreach(card V100 T4 A100 A10 L40S H800 H20 B200 RTX5090)
     add_test(NAME Cards.As${card}
-             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Gemv.*:Generic*:Gram*:Streams*:*EveryWidthMeets*)
+             COMMAND oblong_tests --gtest_filter=Variants.EveryPlan*gpu*:Gemm*:Gemv.*:Generic*:Mixed*:Variable*:Gram*:Streams*:*EveryWidthMeets*)
     set_tests_properties(Cards.As${card} PROPERTIES ENVIRONMENT OBLONG_TEST_CARD=${card})
   endforeach()
   if(OBLONG_ENABLE_PERF_TESTS)

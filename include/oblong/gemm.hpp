@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oblong/detail/at_once.hpp>
 #include <oblong/detail/dispatch.hpp>
 #include <oblong/error.hpp>
 
@@ -19,6 +20,8 @@ void gemm(const Space& space, const char* mode_a, const char* mode_b,
           detail::CoefficientOf<AView, BView, CView> alpha, const AView& A, const BView& B,
           detail::CoefficientOf<AView, BView, CView> beta, const CView& C,
           const Options& options = {}) {
+  if (detail::multiplies_at_once<Space>(mode_a, mode_b, alpha.value, A, B, beta.value, C, options))
+    return;
   const detail::Call call = detail::make_call<Space>("oblong::gemm", mode_a, mode_b, A, B, C);
   detail::dispatch<detail::Operation::gemm, AView, BView, CView>(space, call, alpha, beta, options);
 }
@@ -28,6 +31,10 @@ template <class AView, class BView, class CView>
 void gemm(const char* mode_a, const char* mode_b, detail::CoefficientOf<AView, BView, CView> alpha,
           const AView& A, const BView& B, detail::CoefficientOf<AView, BView, CView> beta,
           const CView& C, const Options& options = {}) {
+  // Making an instance can take as long as a small product.
+  using Space = typename CView::execution_space;
+  if (detail::multiplies_at_once<Space>(mode_a, mode_b, alpha.value, A, B, beta.value, C, options))
+    return;
   oblong::gemm(detail::default_instance<CView>("oblong::gemm"), mode_a, mode_b, alpha, A, B, beta,
                C, options);
 }

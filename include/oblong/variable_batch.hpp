@@ -1,4 +1,4 @@
-// Products of different sizes in one launch.
+// Products of different sizes in one call.
 #pragma once
 
 #include <new>
@@ -41,8 +41,7 @@ class Operands {
     detail::check_view<Space, View>();
     static_assert(std::is_same_v<detail::ElementOf<View>, Scalar>,
                   "oblong: all three Views must hold the scalar of their Operands");
-    return {view.data(), view.extent(0), view.extent(1), detail::stride_of(view, 0),
-            detail::stride_of(view, 1)};
+    return detail::ref_to(view);
   }
 
   detail::ProductRef product_{};
@@ -71,11 +70,18 @@ class VariableBatch {
         "oblong: a VariableBatch needs a rank-1 View of Operands of its scalar and space");
     detail::require_kokkos("oblong::VariableBatch");
     const std::vector<detail::ProductRef> products = on_host(operands);
-    const detail::Schedule schedule(mode_a, mode_b, products.data(), products.size(),
-                                    sizeof(Scalar), detail::has_generic_teams<Space, Sum>);
+    const detail::Schedule schedule(
+        mode_a, mode_b, products.data(), products.size(),
+        {is_tuned ? detail::kind_of<Sum> : detail::ScalarKind::other, sizeof(Scalar),
+         detail::is_host<Space>, detail::has_generic_teams<Space, Sum>,
+         is_tuned && detail::prepare_variable_tiles(Space())});
     detail::check_variable_reach(Space(), products.data(), products.size());
     entries_ = on_device(schedule.entries);
     team_entries_ = on_device(schedule.team_entries);
+    tuned_ = schedule.tuned;
+    tiles_ = on_device<detail::VariableTile>(
+        {tuned_.tiles, static_cast<std::size_t>(tuned_.tile_count)});
+    tuned_.tiles = tiles_.data();
     // A kernel's first launch may synchronise, so it is not left to batched_gemm.
     launch(Space(), Sum{}, Sum{});
     tile_teams_ = schedule.tile_teams;
@@ -89,6 +95,8 @@ class VariableBatch {
   template <class S, class X>
   friend void batched_gemm(const X&, detail::BatchCoefficient<S>, const VariableBatch<S, X>&,
                            detail::BatchCoefficient<S>, const Options&);
+
+  static constexpr bool is_tuned = detail::is_compiled(detail::element_kind<Scalar>());
 
   template <class T>
   using List = Kokkos::View<T*, typename Space::memory_space>;
@@ -117,9 +125,14 @@ class VariableBatch {
   }
 
   void multiply(const Space& space, const detail::Coefficient<Sum>& alpha,
-                const detail::Coefficient<Sum>& beta) const {
+                const detail::Coefficient<Sum>& beta,
+                [[maybe_unused]] const Options& options) const {
     detail::check_variable_call(space, detail::unfit_of(alpha, beta), entries_.data());
-    if (threads_ > 0) launch(space, alpha.value, beta.value);
+    if (threads_ == 0) return;
+    if constexpr (is_tuned) {
+      if (detail::run_tuned(space, tuned_, alpha.value, beta.value, options)) return;
+    }
+    launch(space, alpha.value, beta.value);
   }
 
   void launch(const Space& space, Sum alpha, Sum beta) const {
@@ -132,15 +145,17 @@ class VariableBatch {
   List<detail::Entry> entries_;
   List<detail::Index> team_entries_;
   detail::Index tile_teams_ = 0, threads_ = 0;
+  List<detail::VariableTile> tiles_;
+  detail::TunedBatch tuned_;
 };
 
-/// Computes C = alpha * op(A) * op(B) + beta * C for every product of the batch, in one launch.
-/// The rules of oblong::gemm apply. No option changes it: it takes no workspace or tensor cores.
+/// Computes C = alpha * op(A) * op(B) + beta * C for every product of the batch.
+/// The rules of oblong::gemm apply.
 template <class Scalar, class Space>
 void batched_gemm(const Space& space, detail::BatchCoefficient<Scalar> alpha,
                   const VariableBatch<Scalar, Space>& batch, detail::BatchCoefficient<Scalar> beta,
-                  const Options& /*options*/) {
-  batch.multiply(space, alpha, beta);
+                  const Options& options) {
+  batch.multiply(space, alpha, beta, options);
 }
 
 template <class Scalar, class Space>

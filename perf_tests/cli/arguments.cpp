@@ -15,7 +15,7 @@ namespace {
 // Returns --m, which every other option of the one shape needs.
 CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order, shared,
-         ranks] = cells;
+         ranks, sides] = cells;
   const auto add = [&](const char* flag, std::string& cell, const char* kind, const char* help) {
     return app.add_option(flag, cell, help)->type_name(kind)->group("One shape");
   };
@@ -23,16 +23,21 @@ CLI::Option* add_shape_options(CLI::App& app, ShapeCells& cells) {
   rows->needs(add("--n", n, "INT", "Columns of C, or of W")->needs(rows));
   rows->needs(
       add("--k", k, "INT", "The inner dimension, or the columns of the basis V")->needs(rows));
-  add("--type", type, "TEXT", "float (the default), double, cfloat or cdouble")->needs(rows);
+  add("--type", type, "TEXT",
+      "float (the default), double, cfloat, cdouble, half or bhalf, or those of A, B and C "
+      "as in float/double/double")
+      ->needs(rows);
   add("--layout", layout, "TEXT", "Of all three Views: right (the default) or left")->needs(rows);
   add("--op", op, "TEXT", "The two modes, such as TN; NN by default")->needs(rows);
   add("--beta", beta, "NUMBER", "0 by default")->needs(rows);
   add("--tiny", tiny, "NUMBER", "A value to put in every tile, such as 1e-36")->needs(rows);
   add("--call", call, "TEXT",
       "oblong's: gemm (the default), gemv, gram, in_place, mode_product, mode_gram, team, "
-      "update_and_project, update_only or orthonormalize")
+      "variable, update_and_project, update_only or orthonormalize")
       ->needs(rows);
   add("--batch", batch, "INT", "The number of products; 1 by default")->needs(rows);
+  add("--sides", sides, "TEXT", "What a variable batch's sides are drawn from, as in \"4 to 32\"")
+      ->needs(rows);
   add("--order", order, "TEXT", "Of a batch: contiguous (the default) or interleaved")->needs(rows);
   add("--shared", shared, "TEXT", "The input that a batch shares: none (the default), a or b")
       ->needs(rows);

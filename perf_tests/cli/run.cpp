@@ -48,11 +48,14 @@ bool has_peer(const Machine& machine, const Shape& shape) {
     return !(machine.openblas_version + machine.cublas_version).empty() &&
            (shape.call != "orthonormalize" || has_potrf());
   }
+  const bool cublas = !machine.cublas_version.empty();
+  if (is_variable(shape))
+    return !machine.openblas_version.empty() || (cublas && !is_complex(shape));
+  if (has_16_bit_inputs(shape) && !cublas) return false;
   const bool one = is_one_product(shape);
   const bool strided = shape.order == "contiguous" && !is_gram(shape) && shape.call != "in_place";
   const bool plain = strided && shape.op == "NN" && shape.shared == "none" && !is_complex(shape);
-  return (!machine.openblas_version.empty() && one) ||
-         (!machine.cublas_version.empty() && (one || strided)) ||
+  return (!machine.openblas_version.empty() && one) || (cublas && (one || strided)) ||
          (!machine.kokkos_kernels_version.empty() &&
           (shape.call == "team" ? shape.op == "NN" : one || plain));
 }

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "cli/mixed_suites.hpp"
 #include "io/shape_file.hpp"
 #include "io/text.hpp"
 
@@ -198,6 +199,7 @@ std::vector<Shape> standard_shapes() {
   add_gemvs(all);
   add_blocks(all);
   add_cpu_shapes(all);
+  add_mixed_suites(all);
   return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string_view>
 
@@ -79,7 +80,7 @@ class Translation {
           "no column gives the type, so float is timed; rocblas-bench adds one with "
           "--log_datatype");
     }
-    std::string type = of_operands.size() > 1 ? "other" : whole.value_or("float");
+    std::string type = of_operands.size() > 1 ? mixed_type() : whole.value_or("float");
     if (!sums_suit(type)) type = "other";
     if (type == "other" && in_lower_case(row_["type"]) != "other")
       notes_.push_back("rows with " + types_as_given() + " cannot be timed, and are skipped");
@@ -184,7 +185,26 @@ class Translation {
   std::string type_in(const Cell& cell) {
     const std::string word = cell.text.substr(0, cell.text.find(':'));
     if (word == "void") return "";
-    return understood(cell, type_named(word), "type", "float, double, cfloat, cdouble or other");
+    return understood(cell, type_named(word), "type",
+                      "float, double, cfloat, cdouble, half, bhalf or other");
+  }
+
+  // Of A, B and C, if the columns give one for each. B's is A's unless they say otherwise.
+  std::string mixed_type() {
+    std::set<std::string> types[3];
+    for (const Cell& cell : cells_[Meaning::operand_type]) {
+      const std::string type = type_in(cell);
+      for (const char operand : operands_typed_by(cell.column)) {
+        if (!type.empty()) types[operand - 'a'].insert(type);
+      }
+    }
+    if (types[1].empty()) types[1] = types[0];
+    std::vector<std::string> each;
+    for (const std::set<std::string>& type : types) {
+      if (type.size() != 1 || *type.begin() == "other") return "other";
+      each.push_back(*type.begin());
+    }
+    return joined(each, "/");
   }
 
   bool sums_suit(const std::string& type) {
@@ -192,7 +212,8 @@ class Translation {
     return std::all_of(sums.begin(), sums.end(), [&](const Cell& cell) {
       // hipBLASLt has both f32_r and c_f32_r.
       const std::string sum = type_named(cell.text.substr(cell.text.rfind("c_", 0) == 0 ? 2 : 0));
-      return sum.empty() || (sum != "other" && contains(sum, "double") == contains(type, "double"));
+      return sum.empty() || (sum != "other" && !contains(sum, "half") &&
+                             contains(sum, "double") == contains(type, "double"));
     });
   }
 
@@ -202,7 +223,7 @@ class Translation {
       for (const Cell& cell : cells_[meaning])
         types.push_back(cell.column + " = " + cell.text.substr(0, cell.text.find(':')));
     }
-    return types.empty() ? "half precision" : joined(types, ", ");
+    return types.empty() ? "this routine" : joined(types, ", ");
   }
 
   // Empty if the operand gives none, or is of a type that is skipped anyway.
@@ -272,7 +293,7 @@ Shape translate(const CsvRow& row, const ShapeCells& cells, Notes& notes) {
   };
   set("type", type);
   set("layout", layout);
-  set("op", translation.op(layout, type == "cfloat" || type == "cdouble"));
+  set("op", translation.op(layout, contains(type, "cfloat") || contains(type, "cdouble")));
   set("batch", translation.count(Meaning::batch, "batch"));
   set("calls", translation.count(Meaning::calls, "calls"));
   set("beta", translation.beta());

@@ -56,11 +56,22 @@ Meaning meaning_of(const std::string& column) {
   if (is_among(name, {"function", "routine", "rocblasfunction", "operationkind", "gemmkind"}))
     return Meaning::routine;
   const bool harmless =
-      is_among(column, {"",      "name",  "suite",   "m",       "n",        "k",        "beta",
-                        "tiny",  "call",  "order",   "shared",  "ranks",    "variant",  "space",
-                        "alpha", "betai", "lda",     "ldb",     "ldc",      "stride_a", "stride_b",
-                        "note",  "notes", "comment", "through", "passed_on"});
+      is_among(column, {"",      "name",  "suite",   "m",       "n",         "k",        "beta",
+                        "tiny",  "call",  "order",   "shared",  "ranks",     "variant",  "space",
+                        "alpha", "betai", "lda",     "ldb",     "ldc",       "stride_a", "stride_b",
+                        "note",  "notes", "comment", "through", "passed_on", "sides"});
   return harmless ? Meaning::harmless : Meaning::unknown;
+}
+
+std::string operands_typed_by(const std::string& column) {
+  const std::string name = bare(column);
+  if (is_among(name, {"inputtype", "indtype"})) return "ab";
+  for (const std::string operand : {"a", "b"}) {
+    for (const std::string word : {"", "type", "dtype"}) {
+      if (name == operand + word || name == word + operand) return operand;
+    }
+  }
+  return "c";
 }
 
 std::string type_named(const std::string& word) {
@@ -72,11 +83,17 @@ std::string type_named(const std::string& word) {
     return "cfloat";
   if (is_among(name, {"cdouble", "z", "cf64", "f64c", "complex128", "complex<double>", "c64f"}))
     return "cdouble";
-  // As in f16_r, bf16, s8 and e4m3, a letter or more and then a number of bits.
+  if (is_among(name, {"half", "h", "halft", "f16", "f16r", "fp16", "float16", "r16f"}))
+    return "half";
+  if (is_among(name, {"bhalf", "bhalft", "bfloat", "bf16", "bf16r", "bfloat16", "r16bf"}))
+    return "bhalf";
+  // oblong's own form, which parse_type reads.
+  if (contains(name, "/")) return word;
+  // As in i8_r, s8 and e4m3, a letter or more and then a number of bits.
   const auto bits = name.find_first_of("0123456789");
   const bool sized =
       bits != std::string::npos && std::isalpha(static_cast<unsigned char>(name[0])) != 0;
-  return sized || is_among(name, {"other", "h", "half", "bhalf", "bfloat", "int"}) ? "other" : "";
+  return sized || is_among(name, {"other", "int"}) ? "other" : "";
 }
 
 std::string layout_named(const std::string& word) {

@@ -26,6 +26,9 @@ enum class Meaning {
 /// Whatever the case, and the underscores, hyphens or spaces in it.
 Meaning meaning_of(const std::string& column);
 
+/// Of a column that gives an operand's type: "a", "b", "ab" or "c".
+std::string operands_typed_by(const std::string& column);
+
 // The next three give oblong's word, or nothing for one that they do not know.
 
 /// `other` for a scalar that oblong_bench cannot time.

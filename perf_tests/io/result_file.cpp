@@ -44,7 +44,9 @@ void add_spread(Row& row, const std::optional<Spread>& spread) {
 Row row_of(const Machine& machine, const Result& result) {
   Row row;
   const ShapeCells cells = cells_of(result.shape);
-  for (std::size_t i = 0; i + 1 < cells.size(); ++i)
+  constexpr std::size_t ranks = shape_columns.size() - 2;
+  constexpr std::size_t sides = shape_columns.size() - 1;
+  for (std::size_t i = 0; i < ranks; ++i)
     row.emplace_back(shape_columns[i], i < free_text_columns ? guarded(cells[i]) : cells[i]);
 
   const bool ran = result.skipped.empty();
@@ -80,7 +82,7 @@ Row row_of(const Machine& machine, const Result& result) {
   add_peer(row, openblas_peer, result);
   row.insert(row.end(), {{"openblas_version", machine.openblas_version},
                          {"oblong_noise", figure("%.3f", ours.noise)},
-                         {shape_columns.back(), cells.back()}});
+                         {shape_columns[ranks], cells[ranks]}});
   add_spread(row, result.spread);
   const auto if_known = [](double value) { return value > 0 ? formatted("%.4g", value) : ""; };
   row.insert(row.end(), {{"job_ranks", std::to_string(machine.ranks)},
@@ -95,7 +97,8 @@ Row row_of(const Machine& machine, const Result& result) {
   row.insert(row.end(), {{"data", name_of(data)},
                          {"exact_inputs", exact_inputs ? "1" : "0"},
                          {"sustained_s", sustained_seconds > 0 ? exactly(sustained_seconds) : ""},
-                         {"workspace_budget", budget > 0 ? std::to_string(budget) : ""}});
+                         {"workspace_budget", budget > 0 ? std::to_string(budget) : ""},
+                         {shape_columns[sides], cells[sides]}});
   return row;
 }
 
@@ -203,8 +206,7 @@ Run parse_results(const std::string& source, const std::string& text) {
   read_csv(source, text, {"m", "n", "k", "status", "oblong_ms"}, [&](const CsvRow& row) {
     if (run.results.empty()) run.machine = machine_in(row);
     run.results.push_back(result_in(row));
-    double& peak = is_double(run.results.back().shape) ? run.machine.double_operations_per_second
-                                                       : run.machine.operations_per_second;
+    double& peak = run.machine.*peak_for(run.results.back().shape);
     if (peak == 0) peak = positive_in(row, "peak_tflop_per_s") * 1e12;
   });
   return run;

@@ -82,6 +82,7 @@ BlockOperands::BlockOperands(const Shape& shape)
       w(allocate_matrix("W", shape, shape.m, shape.n)),
       c(allocate_matrix("C", shape, shape.k, shape.n)),
       r(allocate_matrix("R", shape, shape.n, shape.n)),
+      stored_v(stored_as(kinds_in(shape.type).a, {v.bytes, kinds_in(shape.type).sum})),
       g(allocate_matrix("G", shape, shape.call == "update_and_project" ? shape.k + shape.n : 0,
                         shape.n)),
       status("status"),
@@ -96,6 +97,9 @@ BlockOperands::BlockOperands(const Shape& shape)
     tabulate<Real, count>(c, shape, Noise{shape.k});
     tabulate<Real, count>(r, shape, Unitary<count>{shape.n});
   });
+  const Elements basis{v.bytes, kinds_in(shape.type).sum};
+  convert(stored_v, basis);
+  convert(basis, stored_v);
 }
 
 double BlockOperands::bytes_needed(const Shape& shape) {
@@ -103,7 +107,7 @@ double BlockOperands::bytes_needed(const Shape& shape) {
   const auto s = static_cast<double>(shape.n);
   const auto j = static_cast<double>(shape.k);
   // Beside W lie its old values, the spare block, and the exact product, which is twice as large.
-  return scalar_bytes(shape) * (m * (j + 5 * s) + 5 * (j + s) * s);
+  return scalar_bytes(shape) * (m * ((is_mixed(shape) ? 1.5 : 1) * j + 5 * s) + 5 * (j + s) * s);
 }
 
 void BlockOperands::reset() const {

@@ -26,6 +26,8 @@ class BlockOperands {
 
   Shape shape;
   Stored v, w, c, r;
+  /// V in the type that the shape names for it.
+  Elements stored_v;
   /// Has rows only for update_and_project.
   Stored g;
   Kokkos::View<int> status;

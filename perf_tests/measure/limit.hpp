@@ -21,8 +21,16 @@ inline int products_per_float(const std::string& path, bool exact_inputs) {
   return path == "Hopper" && !exact_inputs ? 3 : 6;
 }
 
+using Rate = double Machine::*;
+
+inline Rate peak_for(const Shape& shape) {
+  if (is_double(shape)) return &Machine::double_operations_per_second;
+  return has_16_bit_inputs(shape) ? &Machine::half_operations_per_second
+                                  : &Machine::operations_per_second;
+}
+
 inline double peak_rate(const Shape& shape, const Machine& machine) {
-  return is_double(shape) ? machine.double_operations_per_second : machine.operations_per_second;
+  return machine.*peak_for(shape);
 }
 
 /// 0 for operands that need not come from memory.

@@ -144,6 +144,7 @@ Machine measure_machine(const Settings& settings) {
   if (on_host && simd != detail::Simd::none) {
     machine.operations_per_second = measure_vector_rate<float>(simd);
     machine.double_operations_per_second = measure_vector_rate<double>(simd);
+    machine.half_operations_per_second = machine.operations_per_second;
     machine.peak_source =
         std::string(detail::simd_sizes[static_cast<int>(simd)].name) + " multiply-adds";
     return machine;
@@ -152,6 +153,8 @@ Machine measure_machine(const Settings& settings) {
   const int products = products_per_float(plan.path, options.exact_inputs);
   machine.operations_per_second =
       plan.tensor_cores ? measure_bf16_rate() / products : measure_rate<MultiplyAdd<float>>();
+  machine.half_operations_per_second =
+      machine.operations_per_second * (plan.tensor_cores ? products : 1);
   // Some cards take the tensor cores for single precision only.
   const bool fp64 = best_of<double, Kokkos::complex<double>>(options).tensor_cores;
   machine.double_operations_per_second =

@@ -18,6 +18,7 @@ namespace oblong::bench {
 namespace {
 
 double bytes_needed(const Shape& shape, Data data) {
+  if (is_variable(shape)) return VariableOperands::bytes_needed(shape);
   return is_block_call(shape) ? BlockOperands::bytes_needed(shape)
                               : Operands::bytes_needed(shape, data);
 }
@@ -29,11 +30,15 @@ std::string needs_memory(const Shape& shape, Data data) {
 std::string reason_to_skip(const Shape& shape, const Settings& settings, int ranks) {
   if (is_distributed(shape) && OBLONG_HAS_MPI == 0) return "this build has no MPI";
   if (shape.ranks > ranks) return "this run has " + counted(ranks, "rank");
-  if (shape.type == "other") return "the benchmark has only the four tuned scalars";
+  if (shape.type == "other") return "the benchmark does not have these scalars";
+  if (std::string obstacle = is_mixed(shape) ? obstacle_in_mix(shape) : ""; !obstacle.empty())
+    return obstacle;
   if (shape.batch != 1 && (shape.call == "gram" || shape.call == "in_place"))
     return shape.call + " takes no batch";
   if (operations(shape) == 0) return "an empty product has nothing to time";
   const Data data = settings.conditions.data;
+  if (has_16_bit_inputs(shape) && (data == Data::lognormal || data == Data::wide))
+    return "such data would overflow 16 bits";
   // Each call's result is the next one's input, and only a few calls on uniform data keep its size.
   if (shape.call == "in_place" &&
       (data != Data::uniform || settings.conditions.sustained_seconds > 0))
@@ -51,7 +56,8 @@ std::string reason_to_skip(const Shape& shape, const Settings& settings, int ran
   return "";
 }
 
-Errors check(const Operands& operands, const Call& call) {
+template <class Given>
+Errors check(const Given& operands, const Call& call) {
   operands.reset_c();
   call();
   return operands.errors_of_c();
@@ -63,7 +69,17 @@ Errors check(const BlockOperands& operands, const Call& call) {
   return operands.errors();
 }
 
-double unit_roundoff(const Shape& shape) { return is_double(shape) ? 0x1p-53 : 0x1p-24; }
+// Columns can be no nearer to orthonormal than the basis is.
+double unit_roundoff(const Shape& shape) {
+  const Kinds kinds = kinds_in(shape.type);
+  return bench::unit_roundoff(shape.call == "orthonormalize" ? kinds.a : kinds.sum);
+}
+
+// Of a C of 16 bits, whose old value is rounded too.
+double output_roundoff(const Shape& shape) {
+  const ScalarKind c = kinds_in(shape.type).c;
+  return is_16_bit(c) ? 2 * bench::unit_roundoff(c) : 0;
+}
 
 // The worst case is capped, since at millions of rows it would pass nearly anything in float.
 double usual_block_bound(const Shape& shape) {
@@ -119,6 +135,10 @@ using PeerCalls = std::vector<std::pair<Peer, PeerCall>>;
 
 PeerCalls peer_calls(const Operands& operands, const Settings& settings) {
   PeerCalls calls;
+  if (has_16_bit_inputs(operands.shape)) {
+    if (settings.cublas) calls.emplace_back(cublas_peer, cublas_half_call(operands));
+    return calls;
+  }
   const auto add = [&](const Peer& peer, const Call& call) {
     calls.emplace_back(peer, PeerCall{call, call, ""});
   };
@@ -132,6 +152,14 @@ PeerCalls peer_calls(const BlockOperands& operands, const Settings& settings) {
   PeerCalls calls;
   if (settings.cublas) calls.emplace_back(cublas_peer, cublas_block_call(operands));
   if (settings.openblas) calls.emplace_back(openblas_peer, openblas_block_call(operands));
+  if (settings.kokkos_kernels) calls.emplace_back(kokkos_kernels_peer, kokkos_kernels_block_call());
+  return calls;
+}
+
+PeerCalls peer_calls(const VariableOperands& operands, const Settings& settings) {
+  PeerCalls calls;
+  if (settings.cublas) calls.emplace_back(cublas_peer, cublas_variable_call(operands));
+  if (settings.openblas) calls.emplace_back(openblas_peer, openblas_variable_call(operands));
   if (settings.kokkos_kernels) calls.emplace_back(kokkos_kernels_peer, kokkos_kernels_block_call());
   return calls;
 }
@@ -182,17 +210,20 @@ bool breaks_usual_bound(const Shape& shape, const Errors& errors) {
   if (is_block_call(shape)) return errors.worst > usual_block_bound(shape);
   // A complex sum has twice the terms, and in uniform data |A| |B| is up to 1.7 times |A B|.
   const double multiple = is_complex(shape) ? 8 : 2;
-  return errors.worst > multiple * (terms(shape) + 2) * unit_roundoff(shape);
+  return errors.worst >
+         multiple * (terms(shape) + 2) * unit_roundoff(shape) + output_roundoff(shape);
 }
 
 bool breaks_promise(const Result& result, const Errors& errors) {
   if (is_block_call(result.shape)) return errors.worst > our_block_bound(result.shape);
-  const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6);
+  const double rounding = output_roundoff(result.shape);
+  const double long_sum_bound = 2e-5 * std::max(1.0, terms(result.shape) / 1e6) + rounding;
   // Where many terms cancel, the usual bound exceeds the result itself and would pass even zeros.
   // The second condition spares a small C that happens to cancel almost wholly.
-  const bool far_off = errors.overall > 1e-3 && errors.worst > 1e-6;
+  const bool far_off = errors.overall > 1e-3 + rounding && errors.worst > 1e-6;
   const bool sums_badly = has_positive_terms(result) ? errors.worst > long_sum_bound : far_off;
   const bool worse_than_cublas = result.tensor_cores && result.cublas &&
+                                 !has_16_bit_inputs(result.shape) &&
                                  errors.overall > std::max(result.cublas->error, 2.5e-7);
   return breaks_usual_bound(result.shape, errors) || sums_badly || worse_than_cublas;
 }
@@ -212,9 +243,12 @@ Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
   progress("multiplying exactly");
   std::optional<Operands> operands;
   std::optional<BlockOperands> block;
+  std::optional<VariableOperands> variable;
   try {
     if (is_block_call(shape)) {
       block.emplace(shape);
+    } else if (is_variable(shape)) {
+      variable.emplace(shape, result.conditions.data);
     } else if (takes_part) {
       operands.emplace(shape, result.conditions.data);
     }
@@ -227,6 +261,7 @@ Result measure(const Shape& shape, const Settings& settings, const Ranks& ranks,
 
   if (!is_distributed(shape)) {
     if (block) measure_contenders(result, *block, settings, ranks, progress);
+    if (variable) measure_contenders(result, *variable, settings, ranks, progress);
     if (operands) measure_contenders(result, *operands, settings, ranks, progress);
     return over_ranks(ranks, result, result.oblong.seconds);
   }

@@ -5,8 +5,6 @@
 #include <limits>
 #include <string>
 
-#include "measure/random.hpp"
-
 namespace oblong::bench {
 namespace {
 
@@ -31,12 +29,12 @@ struct Fill {
 template <class Real, int Parts>
 struct Compare {
   static constexpr double infinity = std::numeric_limits<double>::infinity();
-  // A sum that underflows has no relative error.
-  static constexpr double least = sizeof(Real) == 4 ? std::numeric_limits<float>::min() : 1e-150;
   const Real* c;
   const double* product;
   const double* magnitudes;  // or null
   double beta;
+  /// A sum that underflows has no relative error.
+  double least;
 
   KOKKOS_FUNCTION void operator()(Index i, double& off_squares, double& squares,
                                   double& worst) const {
@@ -62,6 +60,20 @@ struct Compare {
 
 // Uniform values neither cancel nor exceed 1, which spares their check a second product.
 bool needs_magnitudes(Data data) { return data != Data::uniform; }
+
+double least_normal(ScalarKind kind) {
+  if (kind == ScalarKind::float16) return 0x1p-14;
+  return element_bytes(kind) == (is_complex_kind(kind) ? 16 : 8)
+             ? 1e-150
+             : std::numeric_limits<float>::min();
+}
+
+// A power of two for both inputs, which keeps a long sum within the range of half.
+double scale_for(const Shape& shape) {
+  const auto terms = static_cast<double>(shape.k * (is_gram(shape) ? shape.batch : 1));
+  const bool overflows = kinds_in(shape.type).c == ScalarKind::float16 && terms > 0x1p14;
+  return overflows ? std::exp2(std::floor(7 - std::log2(terms) / 2)) : 1;
+}
 
 // An empty View's pointer need not be null.
 const double* null_if_empty(const Kokkos::View<double*>& view) {
@@ -94,6 +106,15 @@ Stored allocate_matrix(const std::string& label, const Shape& shape, Index rows,
   return {bytes, rows, cols, 1};
 }
 
+void fill_input(const Stored& x, Data data, Seed seed, const Shape& shape) {
+  fill(x, data, seed, shape, shape.tiny, shape.tiny == 0 ? 0 : 32);
+}
+
+void fill_output(const Stored& c, const Shape& shape) {
+  const bool unread = is_double(shape) ? shape.beta == 0 : static_cast<float>(shape.beta) == 0;
+  fill(c, Data::uniform, seed_c, shape, std::numeric_limits<double>::quiet_NaN(), unread ? 1 : 0);
+}
+
 Operands::Operands(const Shape& shape, Data data)
     : shape(shape),
       a(allocate("a", shape, shape.op[0], shape.m, shape.k)),
@@ -101,11 +122,17 @@ Operands::Operands(const Shape& shape, Data data)
       c(allocate("c", shape, 'N', shape.m, shape.n)),
       v(allocate("v", shape, 'N', shape.call == "in_place" ? shape.m : 0,
                  std::max(shape.n, shape.k))),
+      stored_a_(stored_as(kinds_in(shape.type).a, in_sums(a))),
+      stored_b_(stored_as(kinds_in(shape.type).b, in_sums(b))),
+      stored_c_(stored_as(kinds_in(shape.type).c, in_sums(c))),
       product_("exact product", c.count * shape.m * shape.n * (scalar_bytes(shape) / 4)),
       magnitudes_("magnitudes", needs_magnitudes(data) ? c.count * shape.m * shape.n : 0) {
-  const Index spacing = shape.tiny == 0 ? 0 : 32;
-  fill(a, data, seed_a, shape, shape.tiny, spacing);
-  fill(b, data, is_gram(shape) ? seed_a : seed_b, shape, shape.tiny, spacing);
+  fill_input(a, data, seed_a, shape);
+  fill_input(b, data, is_gram(shape) ? seed_a : seed_b, shape);
+  for (const auto& [stored, x] : {std::pair(stored_a_, a), std::pair(stored_b_, b)}) {
+    convert(stored, in_sums(x), scale_for(shape));
+    convert(in_sums(x), stored);
+  }
   const bool left = shape.layout == "left";
   with_parts(shape, [&](auto zero, auto parts) {
     using Real = decltype(zero);
@@ -137,20 +164,33 @@ std::optional<Operands> Operands::as_one_product() const {
   return one;
 }
 
+Operands Operands::as_stored() const {
+  Operands stored = *this;
+  stored.a.bytes = stored_a_.bytes;
+  stored.b.bytes = stored_b_.bytes;
+  stored.c.bytes = stored_c_.bytes;
+  return stored;
+}
+
+void Operands::take_c() const { convert(in_sums(c), stored_c_); }
+
 double Operands::bytes_needed(const Shape& shape, Data data) {
   Shape each_once = shape;
   each_once.beta = 0;
   each_once.call = "gemm";
   const double v = shape.call == "in_place" ? static_cast<double>(std::max(shape.n, shape.k)) : 0;
   const double reference_bytes = 2.0 * scalar_bytes(shape) + (needs_magnitudes(data) ? 8 : 0);
-  return least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
+  const double stored = is_mixed(shape) ? least_bytes(each_once) : 0;
+  each_once.type =
+      std::string(is_complex(shape) ? "c" : "") + (is_double(shape) ? "double" : "float");
+  return stored + least_bytes(each_once) + scalar_bytes(shape) * static_cast<double>(shape.m) * v +
          reference_bytes * static_cast<double>(count_of(shape, "c")) *
              static_cast<double>(shape.m) * static_cast<double>(shape.n);
 }
 
 void Operands::reset_c() const {
-  const bool unread = is_double(shape) ? shape.beta == 0 : static_cast<float>(shape.beta) == 0;
-  fill(c, Data::uniform, seed_c, shape, std::numeric_limits<double>::quiet_NaN(), unread ? 1 : 0);
+  fill_output(c, shape);
+  convert(stored_c_, in_sums(c));
 }
 
 Errors Operands::errors_of_c() const {
@@ -162,7 +202,7 @@ Errors Operands::errors_of_c() const {
     Kokkos::parallel_reduce(
         "oblong_bench::compare", Range(0, c.count * shape.m * shape.n),
         Compare<Real, parts>{c.data<Real>(), product_.data(), null_if_empty(magnitudes_),
-                             static_cast<Real>(shape.beta)},
+                             static_cast<Real>(shape.beta), least_normal(stored_c_.kind)},
         off_squares, squares, Kokkos::Max<double>(worst));
   });
   Kokkos::fence();

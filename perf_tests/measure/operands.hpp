@@ -10,6 +10,8 @@
 
 #include "measure/conditions.hpp"
 #include "measure/exact_product.hpp"
+#include "measure/mixes.hpp"
+#include "measure/random.hpp"
 #include "measure/shape.hpp"
 
 namespace oblong::bench {
@@ -64,6 +66,10 @@ struct Stored {
 /// Of the shape's scalar, and not initialised.
 Stored allocate_matrix(const std::string& label, const Shape& shape, Index rows, Index cols);
 
+void fill_input(const Stored& x, Data data, Seed seed, const Shape& shape);
+/// With uniform values, or NaN if beta is 0, which shows an unwritten element.
+void fill_output(const Stored& c, const Shape& shape);
+
 /// Between neighbours in one matrix, and between matrices.
 inline std::pair<Index, Index> strides_of(const Stored& x, const Shape& shape) {
   if (x.count == 1) return {1, 0};
@@ -103,7 +109,7 @@ class Operands {
 
   static double bytes_needed(const Shape& shape, Data data);
 
-  /// Gives C its first values: uniform ones, or NaN if beta is 0, which shows an unwritten element.
+  /// Gives C its first values.
   void reset_c() const;
   /// Of one product since reset_c.
   [[nodiscard]] Errors errors_of_c() const;
@@ -120,10 +126,14 @@ class Operands {
   /// The same memory as a single product, if it is one or a shared input lets its batch fold.
   [[nodiscard]] std::optional<Operands> as_one_product() const;
 
+  /// The same values in the types that the shape names. `take_c` brings a result there to `c`.
+  [[nodiscard]] Operands as_stored() const;
+  void take_c() const;
+
   Shape shape;
-  /// For a Gram matrix, B is a copy of A.
+  /// In the type of the sums. For a Gram matrix, B is a copy of A.
   Stored a, b, c;
-  /// Empty unless oblong multiplies in place.
+  /// Empty unless oblong multiplies in place. It has room for the type of the sums.
   Stored v;
 
  private:
@@ -135,6 +145,11 @@ class Operands {
          static_cast<Scalar>(shape.beta), c.as<Scalar, Layout>());
   }
 
+  [[nodiscard]] Elements in_sums(const Stored& x) const {
+    return {x.bytes, kinds_in(shape.type).sum};
+  }
+
+  Elements stored_a_, stored_b_, stored_c_;
   Kokkos::View<double*> product_;     // op(A) op(B), laid out as C; see exact_product.hpp
   Kokkos::View<double*> magnitudes_;  // |op(A)| |op(B)|, likewise; empty for uniform data
 };

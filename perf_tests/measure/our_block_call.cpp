@@ -7,9 +7,10 @@
 namespace oblong::bench {
 namespace {
 
-template <class Scalar, class Layout>
+template <class Scalar, class Layout, class Basis = Scalar>
 Call call_as(const BlockOperands& operands, const Options& options) {
-  const auto V = operands.v.as<Scalar, Layout>();
+  const auto V =
+      Stored{operands.stored_v.bytes, operands.v.rows, operands.v.cols, 1}.as<Basis, Layout>();
   const auto W = operands.w.as<Scalar, Layout>();
   const auto C = operands.c.as<Scalar, Layout>();
   const auto R = operands.r.as<Scalar, Layout>();
@@ -24,9 +25,11 @@ Call call_as(const BlockOperands& operands, const Options& options) {
 
 OurCall our_call(const BlockOperands& operands, const Options& options) {
   Call call;
-  with_scalar(operands.shape, [&](auto zero) {
-    with_layout(operands.shape, [&](auto layout) {
-      call = call_as<decltype(zero), decltype(layout)>(operands, options);
+  with_layout(operands.shape, [&](auto layout) {
+    with_scalar(operands.shape, [&](auto zero) {
+      call = is_mixed(operands.shape)
+                 ? call_as<double, decltype(layout), float>(operands, options)
+                 : call_as<decltype(zero), decltype(layout)>(operands, options);
     });
   });
   return {call, call, operands.shape.call};

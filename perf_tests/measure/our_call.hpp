@@ -8,6 +8,7 @@
 #include "measure/block_operands.hpp"
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
+#include "measure/variable_operands.hpp"
 
 namespace oblong::bench {
 
@@ -23,5 +24,11 @@ Options options_of(const Settings& settings);
 
 OurCall our_call(const Operands& operands, const Options& options);
 OurCall our_call(const BlockOperands& operands, const Options& options);
+OurCall our_call(const VariableOperands& operands, const Options& options);
+
+/// Why a shape of mixed scalars cannot run, or nothing. If it can, our_call passes it to the
+/// second.
+std::string obstacle_in_mix(const Shape& shape);
+OurCall our_mixed_call(const Operands& operands, const Options& options);
 
 }  // namespace oblong::bench

@@ -31,8 +31,9 @@ struct Machine {
   /// Of a CPU, and else 0: the rate with a byte that is read and written counted once, and the size
   /// of the caches that the run's threads can use.
   double one_way_bytes_per_second = 0, cache_bytes = 0;
-  /// In single and in double precision.
+  /// In single and in double precision, and on inputs of 16 bits.
   double operations_per_second = 0, double_operations_per_second = 0;
+  double half_operations_per_second = 0;
   /// What the peak rates were measured with.
   std::string peak_source;
 };

@@ -9,6 +9,7 @@
 
 #include "io/cells.hpp"
 #include "io/text.hpp"
+#include "measure/sides.hpp"
 
 namespace oblong::bench {
 namespace {
@@ -81,7 +82,43 @@ double block_terms(const Shape& shape) {
   return (j + s) * s + (shape.call == "update_only" ? 0 : with_triangle);
 }
 
+void check_sides(const Shape& shape) {
+  if (is_variable(shape) && shape.order != "contiguous")
+    reject("order", shape.order, "contiguous for variable");
+  if (shape.sides.empty()) return;
+  if (!is_variable(shape)) reject("call", shape.call, "variable where sides are given");
+  for (const auto& [column, extent] : {std::pair("m", shape.m), {"n", shape.n}, {"k", shape.k}}) {
+    if (extent != shape.sides.back())
+      reject(column, std::to_string(extent),
+             std::to_string(shape.sides.back()) + ", the longest of the sides");
+  }
+}
+
+// Over all products, or over one if an operand is shared: m k, k n, m n, and m n k.
+std::array<double, 4> totals_of(const Shape& shape) {
+  std::array<double, 4> totals{};
+  const std::int64_t period = shape.sides.empty() ? 1 : sides_period;
+  for (std::int64_t i = 0; i < std::min(period, std::max<std::int64_t>(shape.batch, 1)); ++i) {
+    const auto [m, n, k] = sides_of(shape, i);
+    const auto times = [&](std::int64_t count, std::int64_t x, std::int64_t y) {
+      const std::int64_t repeats = (count - i + period - 1) / period;
+      return static_cast<double>(repeats) * static_cast<double>(x) * static_cast<double>(y);
+    };
+    totals[0] += times(count_of(shape, "a"), m, k);
+    totals[1] += times(count_of(shape, "b"), k, n);
+    totals[2] += times(count_of(shape, "c"), m, n);
+    totals[3] += times(shape.batch, m, n) * static_cast<double>(k);
+  }
+  return totals;
+}
+
+// Rows of `other` count as float.
+int bytes_of(const Shape& shape, ScalarKind Kinds::*operand) {
+  return shape.type == "other" ? 4 : element_bytes(kinds_in(shape.type).*operand);
+}
+
 void check_call(const Shape& shape) {
+  check_sides(shape);
   if (is_block_call(shape)) check_block_call(shape);
   if (is_distributed(shape) && shape.call != "gemm" && shape.call != "gemv" && shape.call != "gram")
     reject("call", shape.call, "gemm, gemv or gram over ranks");
@@ -120,10 +157,10 @@ void check_call(const Shape& shape) {
 
 Shape parse_shape(const ShapeCells& cells) {
   const auto& [name, suite, type, layout, op, m, n, k, batch, beta, tiny, calls, call, order,
-               shared, ranks] = cells;
+               shared, ranks, sides] = cells;
   Shape shape{printable(name),
               printable(suite),
-              parse_choice("type", type, {"float", "double", "cfloat", "cdouble", "other"}),
+              parse_type(type),
               parse_choice("layout", layout, {"right", "left"}),
               parse_choice("op", op, {"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}),
               parse_extent("m", m),
@@ -135,10 +172,11 @@ Shape parse_shape(const ShapeCells& cells) {
               calls.empty() ? 0 : parse_extent("calls", calls),
               parse_choice("call", call,
                            {"gemm", "gemv", "gram", "in_place", "mode_product", "mode_gram", "team",
-                            "update_and_project", "update_only", "orthonormalize"}),
+                            "update_and_project", "update_only", "orthonormalize", "variable"}),
               parse_choice("order", order, {"contiguous", "interleaved"}),
               parse_choice("shared", shared, {"none", "a", "b"}),
-              parse_ranks(ranks)};
+              parse_ranks(ranks),
+              parse_sides(sides)};
   check_call(shape);
   check_size(shape);
   if (shape.name.empty()) shape.name = extents_of(shape);
@@ -164,7 +202,8 @@ ShapeCells cells_of(const Shape& shape) {
           shape.shared,
           shape.ranks == 0            ? ""
           : shape.ranks == scan_ranks ? "scan"
-                                      : to_string(shape.ranks)};
+                                      : to_string(shape.ranks),
+          text_of(shape.sides)};
 }
 
 ShapeCells product_of(Shape shape) {
@@ -174,7 +213,13 @@ ShapeCells product_of(Shape shape) {
   return cells_of(shape);
 }
 
+std::array<std::int64_t, 3> sides_of(const Shape& shape, std::int64_t product) {
+  return shape.sides.empty() ? std::array{shape.m, shape.n, shape.k}
+                             : draw_sides(shape.sides, product);
+}
+
 std::string extents_of(const Shape& shape) {
+  if (!shape.sides.empty()) return "sides " + text_of(shape.sides);
   return std::to_string(shape.m) + "x" + std::to_string(shape.n) + "x" + std::to_string(shape.k);
 }
 
@@ -188,36 +233,36 @@ std::string problem_of(const Shape& shape) {
 }
 
 double operations(const Shape& shape) {
-  const auto n = static_cast<double>(shape.n);
-  const double per_term = is_complex(shape) ? 8 : 2;
+  const Kinds kinds = kinds_in(shape.type);
+  const double per_term =
+      2 * (is_complex_kind(kinds.a) ? 2 : 1) * (is_complex_kind(kinds.b) ? 2 : 1);
   if (is_block_call(shape)) return per_term * static_cast<double>(shape.m) * block_terms(shape);
-  return per_term * static_cast<double>(shape.m) * (is_gram(shape) ? (n + 1) / 2 : n) *
-         static_cast<double>(shape.k) * static_cast<double>(shape.batch);
+  const auto n = static_cast<double>(shape.n);
+  return per_term * totals_of(shape)[3] * (is_gram(shape) && n > 0 ? (n + 1) / 2 / n : 1);
 }
 
 double least_bytes(const Shape& shape) {
-  const auto m = static_cast<double>(shape.m);
-  const auto n = static_cast<double>(shape.n);
-  const auto k = static_cast<double>(shape.k);
-  if (is_block_call(shape))
-    return scalar_bytes(shape) * m * (shape.call == "orthonormalize" ? 3 * k + 5 * n : k + 2 * n);
-  const auto count = [&](const char* operand) {
-    return static_cast<double>(count_of(shape, operand));
-  };
-  return scalar_bytes(shape) * (count("a") * m * k + (is_gram(shape) ? 0 : count("b") * n * k) +
-                                count("c") * m * n * (shape.beta == 0 ? 1 : 2));
+  if (is_block_call(shape)) {
+    const double w =
+        static_cast<double>(shape.m) * static_cast<double>(shape.n) * bytes_of(shape, &Kinds::b);
+    return passes(shape) * operand_bytes(shape) + (shape.call == "orthonormalize" ? 2 : 1) * w;
+  }
+  const auto [a, b, c, terms] = totals_of(shape);
+  return a * bytes_of(shape, &Kinds::a) + (is_gram(shape) ? 0 : b * bytes_of(shape, &Kinds::b)) +
+         c * bytes_of(shape, &Kinds::c) * (shape.beta == 0 ? 1 : 2);
 }
 
 double operand_bytes(const Shape& shape) {
+  const auto m = static_cast<double>(shape.m);
   if (is_block_call(shape)) {
-    return scalar_bytes(shape) * static_cast<double>(shape.m) *
-           static_cast<double>(shape.k + shape.n);
+    return m * (static_cast<double>(shape.k) * bytes_of(shape, &Kinds::a) +
+                static_cast<double>(shape.n) * bytes_of(shape, &Kinds::b));
   }
   Shape each_once = shape;
   each_once.beta = 0;
   const double overwritten =
       shape.call == "in_place" ? static_cast<double>(std::min(shape.n, shape.k)) : 0;
-  return least_bytes(each_once) - scalar_bytes(shape) * static_cast<double>(shape.m) * overwritten;
+  return least_bytes(each_once) - bytes_of(shape, &Kinds::c) * m * overwritten;
 }
 
 }  // namespace oblong::bench

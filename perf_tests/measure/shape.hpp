@@ -4,6 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
+
+#include "measure/types.hpp"
 
 namespace oblong::bench {
 
@@ -18,7 +21,8 @@ struct Shape {
   double tiny = 0;
   /// How often an application made this call, or 0 if unknown.
   std::int64_t calls = 0;
-  /// oblong's call: gemm, gemv, gram, in_place, mode_product, mode_gram or team, or a block call.
+  /// oblong's call: gemm, gemv, gram, in_place, mode_product, mode_gram, team or variable, or a
+  /// block call.
   std::string call = "gemm";
   /// Of a batch: contiguous, or interleaved if its index is the fastest.
   std::string order = "contiguous";
@@ -27,6 +31,8 @@ struct Shape {
   /// If not 0, the MPI call on that many ranks, each of which holds k values of the inner
   /// dimension.
   int ranks = 0;
+  /// Of a `variable` batch, unless all its products are m x n x k; see sides.hpp.
+  std::vector<int> sides = {};
 };
 
 /// As Shape::ranks: a row for each of 1, 2, 4 and so on, and one for all the ranks of the run.
@@ -34,7 +40,7 @@ inline constexpr int scan_ranks = -1;
 
 inline constexpr std::array shape_columns{"name", "suite", "type",   "layout", "op",   "m",
                                           "n",    "k",     "batch",  "beta",   "tiny", "calls",
-                                          "call", "order", "shared", "ranks"};
+                                          "call", "order", "shared", "ranks",  "sides"};
 /// That many, at the start, hold the user's own words.
 inline constexpr std::size_t free_text_columns = 2;
 /// A shape as text, in the order of shape_columns.
@@ -47,15 +53,27 @@ ShapeCells cells_of(const Shape& shape);
 /// The cells that say what is timed: all but the name, the suite and the number of calls.
 ShapeCells product_of(Shape shape);
 
+/// These three are of the type of the sums.
 inline bool is_complex(const Shape& shape) {
-  return shape.type == "cfloat" || shape.type == "cdouble";
+  return shape.type.find("cfloat") != std::string::npos ||
+         shape.type.find("cdouble") != std::string::npos;
 }
-inline bool is_double(const Shape& shape) {
-  return shape.type == "double" || shape.type == "cdouble";
-}
+inline bool is_double(const Shape& shape) { return shape.type.find("double") != std::string::npos; }
 inline int scalar_bytes(const Shape& shape) {
   return (is_double(shape) ? 8 : 4) * (is_complex(shape) ? 2 : 1);
 }
+/// Whether some operand holds another type than the sums have.
+inline bool is_mixed(const Shape& shape) {
+  const auto [a, b, c, sum] = kinds_in(shape.type);
+  return a != sum || b != sum || c != sum;
+}
+inline bool has_16_bit_inputs(const Shape& shape) {
+  const Kinds kinds = kinds_in(shape.type);
+  return is_16_bit(kinds.a) && is_16_bit(kinds.b);
+}
+inline bool is_variable(const Shape& shape) { return shape.call == "variable"; }
+/// The m, n and k of one product of its batch.
+std::array<std::int64_t, 3> sides_of(const Shape& shape, std::int64_t product);
 inline bool is_distributed(const Shape& shape) { return shape.ranks != 0; }
 inline bool is_gram(const Shape& shape) {
   return shape.call == "gram" || shape.call == "mode_gram";
@@ -87,7 +105,8 @@ inline bool is_one_product(const Shape& shape) {
 std::string extents_of(const Shape& shape);
 /// Extents, modes, layout and scalar.
 std::string problem_of(const Shape& shape);
-/// Real ones: a complex multiply-add is eight. A Gram matrix needs one triangle only.
+/// Real ones: a complex multiply-add is eight, or four with a real factor. A Gram matrix needs one
+/// triangle only.
 double operations(const Shape& shape);
 /// Each input read once and C written once; with a beta, read once too.
 /// A block call reads V and W in each pass, and writes W in each update.

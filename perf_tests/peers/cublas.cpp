@@ -20,6 +20,11 @@ struct FillBf16 {
   }
 };
 
+bool has_strided_call(const Shape& shape) {
+  return std::max({shape.m, shape.n, shape.k, shape.batch}) <= std::numeric_limits<int>::max() &&
+         (shape.batch == 1 || (shape.order == "contiguous" && !is_gram(shape)));
+}
+
 }  // namespace
 
 std::string cublas_version() {
@@ -31,9 +36,7 @@ std::string cublas_version() {
 Call cublas_gemm(const Operands& given) {
   const Operands operands = given.as_one_product().value_or(given);
   const Shape& whole = operands.shape;
-  if (std::max({whole.m, whole.n, whole.k, whole.batch}) > std::numeric_limits<int>::max())
-    return {};
-  if (whole.batch > 1 && (whole.order == "interleaved" || is_gram(whole))) return {};
+  if (!has_strided_call(whole)) return {};
   // cuBLAS's gemv cannot conjugate without transposing, so its gemm takes that case.
   const bool is_gemv =
       whole.call == "gemv" && !(is_complex(whole) && whole.layout == "right" && whole.op[0] == 'C');
@@ -43,9 +46,6 @@ Call cublas_gemm(const Operands& given) {
     const bool left = shape.layout == "left";
     const Stored& first = left ? operands.a : operands.b;
     const Stored& second = left ? operands.b : operands.a;
-    const auto mode = [](char letter) {
-      return letter == 'N' ? CUBLAS_OP_N : letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
-    };
     const auto leading = [left](const Stored& x) {
       return static_cast<int>(left ? x.rows : x.cols);
     };
@@ -54,7 +54,8 @@ Call cublas_gemm(const Operands& given) {
                               decltype(alpha) beta) {
       using Scalar = decltype(alpha);
       const auto call = [&](auto routine, auto... arguments) {
-        check(routine(cublas_handle(), mode(shape.op[left ? 0 : 1]), mode(shape.op[left ? 1 : 0]),
+        check(routine(cublas_handle(), cublas_mode(shape.op[left ? 0 : 1]),
+                      cublas_mode(shape.op[left ? 1 : 0]),
                       static_cast<int>(left ? shape.m : shape.n),
                       static_cast<int>(left ? shape.n : shape.m), static_cast<int>(shape.k), &alpha,
                       first.data<Scalar>(), leading(first), arguments...));
@@ -63,7 +64,7 @@ Call cublas_gemm(const Operands& given) {
       if (is_gemv) {
         const Stored& a = operands.a;
         const char letter = left ? shape.op[0] : shape.op[0] == 'N' ? 'T' : 'N';
-        return check(gemv(cublas_handle(), mode(letter), leading(a),
+        return check(gemv(cublas_handle(), cublas_mode(letter), leading(a),
                           static_cast<int>(left ? a.cols : a.rows), &alpha, a.data<Scalar>(),
                           leading(a), operands.b.data<Scalar>(), 1, &beta, c.data<Scalar>(), 1));
       }
@@ -85,6 +86,48 @@ Call cublas_gemm(const Operands& given) {
           : multiply(cublasSgemv, cublasSgemm, cublasSgemmStridedBatched, 1.0F, beta);
     }
   };
+}
+
+PeerCall cublas_half_call(const Operands& given) {
+  const Operands stored = given.as_stored();
+  const Operands operands = stored.as_one_product().value_or(stored);
+  if (!has_strided_call(operands.shape)) return {};
+  const auto type_of = [](ScalarKind kind) {
+    return kind == ScalarKind::float16 ? CUDA_R_16F : is_16_bit(kind) ? CUDA_R_16BF : CUDA_R_32F;
+  };
+  const Kinds kinds = kinds_in(given.shape.type);
+  const Call timed = [operands, inputs = type_of(kinds.a), output = type_of(kinds.c)] {
+    const Shape& shape = operands.shape;
+    const bool left = shape.layout == "left";
+    const Stored& x = left ? operands.a : operands.b;
+    const Stored& y = left ? operands.b : operands.a;
+    const Stored& c = operands.c;
+    const auto leading = [left](const Stored& z) {
+      return static_cast<int>(left ? z.rows : z.cols);
+    };
+    const auto stride = [](const Stored& z) { return z.count == 1 ? 0 : z.rows * z.cols; };
+    const float alpha = 1;
+    const auto beta = static_cast<float>(shape.beta);
+    const auto call = [&](auto routine, auto... arguments) {
+      check(routine(cublas_handle(), cublas_mode(shape.op[left ? 0 : 1]),
+                    cublas_mode(shape.op[left ? 1 : 0]), leading(c),
+                    static_cast<int>(left ? c.cols : c.rows), static_cast<int>(shape.k), &alpha,
+                    x.bytes.data(), inputs, leading(x), arguments..., CUBLAS_COMPUTE_32F,
+                    CUBLAS_GEMM_DEFAULT));
+    };
+    if (shape.batch == 1) {
+      return call([](auto... all) { return cublasGemmEx(all...); }, y.bytes.data(), inputs,
+                  leading(y), &beta, c.bytes.data(), output, leading(c));
+    }
+    call([](auto... all) { return cublasGemmStridedBatchedEx(all...); }, stride(x), y.bytes.data(),
+         inputs, leading(y), stride(y), &beta, c.bytes.data(), output, leading(c), stride(c),
+         static_cast<int>(shape.batch));
+  };
+  const Call checked = [timed, &given] {
+    timed();
+    given.take_c();
+  };
+  return {checked, timed, ""};
 }
 
 double measure_bf16_rate() {
@@ -111,6 +154,7 @@ namespace oblong::bench {
 
 std::string cublas_version() { return ""; }
 Call cublas_gemm(const Operands& /*operands*/) { return {}; }
+PeerCall cublas_half_call(const Operands& /*operands*/) { return {}; }
 double measure_bf16_rate() { return 0; }
 
 }  // namespace oblong::bench

@@ -15,6 +15,10 @@ inline void check(cublasStatus_t status) {
   throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
+inline cublasOperation_t cublas_mode(char letter) {
+  return letter == 'N' ? CUBLAS_OP_N : letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
+}
+
 /// In its default math mode, where SGEMM uses no shortened inputs.
 inline cublasHandle_t cublas_handle() {
   static const cublasHandle_t handle = [] {

@@ -9,6 +9,27 @@
 #include <limits>
 
 namespace oblong::bench {
+namespace {
+
+CBLAS_TRANSPOSE mode(char letter) {
+  return letter == 'N' ? CblasNoTrans : letter == 'T' ? CblasTrans : CblasConjTrans;
+}
+
+// Calls `multiply` with gemv, gemm, a zero of the real type, alpha and beta.
+template <class Multiply>
+void with_routines(const Shape& shape, const Multiply& multiply) {
+  const std::complex<double> doubles[] = {1, shape.beta};
+  const std::complex<float> floats[] = {1, static_cast<float>(shape.beta)};
+  if (is_complex(shape)) {
+    is_double(shape) ? multiply(cblas_zgemv, cblas_zgemm, 0.0, &doubles[0], &doubles[1])
+                     : multiply(cblas_cgemv, cblas_cgemm, 0.0F, &floats[0], &floats[1]);
+  } else {
+    is_double(shape) ? multiply(cblas_dgemv, cblas_dgemm, 0.0, 1.0, shape.beta)
+                     : multiply(cblas_sgemv, cblas_sgemm, 0.0F, 1.0F, floats[1].real());
+  }
+}
+
+}  // namespace
 
 std::string prepare_openblas(int threads) {
   openblas_set_num_threads(threads);
@@ -29,9 +50,6 @@ Call openblas_gemm(const Operands& given) {
   return [operands = *one] {
     const Shape& shape = operands.shape;
     const bool left = shape.layout == "left";
-    const auto mode = [](char letter) {
-      return letter == 'N' ? CblasNoTrans : letter == 'T' ? CblasTrans : CblasConjTrans;
-    };
     const auto leading = [left](const Stored& x) {
       return static_cast<blasint>(left ? x.rows : x.cols);
     };
@@ -50,16 +68,32 @@ Call openblas_gemm(const Operands& given) {
            operands.b.data<Real>(), leading(operands.b), beta, operands.c.data<Real>(),
            leading(operands.c));
     };
-    const std::complex<double> doubles[] = {1, shape.beta};
-    const std::complex<float> floats[] = {1, static_cast<float>(shape.beta)};
-    if (is_complex(shape)) {
-      is_double(shape) ? multiply(cblas_zgemv, cblas_zgemm, 0.0, &doubles[0], &doubles[1])
-                       : multiply(cblas_cgemv, cblas_cgemm, 0.0F, &floats[0], &floats[1]);
-    } else {
-      is_double(shape) ? multiply(cblas_dgemv, cblas_dgemm, 0.0, 1.0, shape.beta)
-                       : multiply(cblas_sgemv, cblas_sgemm, 0.0F, 1.0F, floats[1].real());
-    }
+    with_routines(shape, multiply);
   };
+}
+
+PeerCall openblas_variable_call(const VariableOperands& operands) {
+  const Call call = [&operands] {
+    const Shape& shape = operands.shape;
+    const bool left = shape.layout == "left";
+    const int parts = is_complex(shape) ? 2 : 1;
+    with_routines(shape, [&](auto /*gemv*/, auto gemm, auto zero, auto alpha, auto beta) {
+      using Matrix = VariableOperands::Matrix;
+      const auto leading = [left](const Matrix& x) {
+        return static_cast<blasint>(left ? x.rows : x.cols);
+      };
+      const auto start = [parts](const Stored& all, const Matrix& x) {
+        return all.data<decltype(zero)>() + x.first * parts;
+      };
+      for (const auto& [a, b, c, k] : operands.products) {
+        gemm(left ? CblasColMajor : CblasRowMajor, mode(shape.op[0]), mode(shape.op[1]),
+             static_cast<blasint>(c.rows), static_cast<blasint>(c.cols), static_cast<blasint>(k),
+             alpha, start(operands.a, a), leading(a), start(operands.b, b), leading(b), beta,
+             start(operands.c, c), leading(c));
+      }
+    });
+  };
+  return {call, call, ""};
 }
 
 }  // namespace oblong::bench
@@ -70,6 +104,7 @@ namespace oblong::bench {
 
 std::string prepare_openblas(int /*threads*/) { return ""; }
 Call openblas_gemm(const Operands& /*given*/) { return {}; }
+PeerCall openblas_variable_call(const VariableOperands& /*operands*/) { return {}; }
 
 }  // namespace oblong::bench
 

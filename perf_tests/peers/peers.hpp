@@ -6,6 +6,7 @@
 #include "measure/block_operands.hpp"
 #include "measure/interleaved_rounds.hpp"
 #include "measure/operands.hpp"
+#include "measure/variable_operands.hpp"
 
 namespace oblong::bench {
 
@@ -18,7 +19,8 @@ std::string prepare_openblas(int threads);
 /// The vendor BLAS that Kokkos Kernels was built with, or "none".
 std::string kokkos_kernels_blas();
 
-/// Empty if the peer was not built in, or cannot take the shape.
+/// Empty if the peer was not built in, or cannot take the shape. No peer has mixed scalars, so they
+/// multiply the same values in the type of the sums.
 Call kokkos_kernels_gemm(const Operands& operands);
 Call cublas_gemm(const Operands& operands);
 Call openblas_gemm(const Operands& given);
@@ -29,6 +31,13 @@ struct PeerCall {
   /// Why a peer that was built in does not run, in words that follow its name.
   std::string excuse;
 };
+
+/// For 16-bit inputs, with sums in float.
+PeerCall cublas_half_call(const Operands& operands);
+
+/// For a batch of different sizes: cuBLAS's grouped GEMM, and a loop over OpenBLAS's gemm.
+PeerCall cublas_variable_call(const VariableOperands& operands);
+PeerCall openblas_variable_call(const VariableOperands& operands);
 
 /// For update_and_project or orthonormalize. The operands must outlive the calls.
 PeerCall kokkos_kernels_block_call();

@@ -194,11 +194,12 @@ std::string roofline_chart(const Run& run) {
   const double terabytes = run.machine.bytes_per_second / 1e12;
   LogAxis x{76, width - 16};
   LogAxis y{430, 56};
-  std::array<double, 2> peaks{};  // in single and in double precision, if a row has it
+  constexpr std::array precisions{"single", "double", "half"};
+  std::array<double, precisions.size()> peaks{};  // if a row has it
   for (const Result& row : run.results) {
     if (!row.skipped.empty()) continue;
     const double peak = peak_rate(row.shape, run.machine) / 1e12;
-    peaks.at(is_double(row.shape) ? 1 : 0) = peak;
+    peaks.at(is_double(row.shape) ? 1 : has_16_bit_inputs(row.shape) ? 2 : 0) = peak;
     for (const double value : {intensity(row.shape), peak / terabytes}) {
       x.include(value / 2);
       x.include(value * 2);
@@ -213,14 +214,14 @@ std::string roofline_chart(const Run& run) {
   y.most *= 1.6;
 
   std::string content = grid(x, y);
-  const double ridge = std::max(peaks[0], peaks[1]);
+  const double ridge = *std::max_element(peaks.begin(), peaks.end());
   content += line(x.from, y.at(x.least * terabytes), x.at(ridge / terabytes), y.at(ridge), ink);
   std::string limits = formatted("Limits: %.4g GB/s", terabytes * 1e3);
-  for (const int precision : {0, 1}) {
+  for (const int precision : {0, 1, 2}) {
     const double peak = peaks.at(precision);
     if (peak == 0) continue;
     content += line(x.at(peak / terabytes), y.at(peak), x.to, y.at(peak), ink);
-    limits += formatted(precision == 0 ? ", single %.3g TFLOP/s" : ", double %.3g TFLOP/s", peak);
+    limits += formatted(", %s %.3g TFLOP/s", precisions.at(precision), peak);
   }
   content += text(x.to, 20, "end", limits);
 

@@ -46,6 +46,17 @@ inline constexpr bool waits_by_itself = false;
 template <class Kernel>
 inline constexpr bool can_pair_teams = false;
 
+/// Whether the copy engine reads tensor maps that the kernel holds. They must stay where the launch
+/// puts them, but Kokkos's entry point would copy an argument whose address is taken.
+template <class Kernel>
+inline constexpr bool has_tensor_maps = false;
+
+template <class Driver, int Threads, int Teams>
+__global__ __launch_bounds__(Threads,
+                             Teams) void run_in_place(const __grid_constant__ Driver driver) {
+  driver();
+}
+
 template <class Kernel>
 struct DeepScratch {
   Kernel kernel;
@@ -90,8 +101,12 @@ class Kokkos::Impl::ParallelFor<oblong::detail::DeepScratch<Kernel>,
       : driver_{functor.kernel}, policy_(policy) {}
 
   void execute() const {
-    const auto entry =
-        cuda_parallel_launch_local_memory<Driver, Kernel::threads, Kernel::resources.teams>;
+    void (*entry)(Driver) = nullptr;
+    if constexpr (oblong::detail::has_tensor_maps<Kernel>) {
+      entry = oblong::detail::run_in_place<Driver, Kernel::threads, Kernel::resources.teams>;
+    } else {
+      entry = cuda_parallel_launch_local_memory<Driver, Kernel::threads, Kernel::resources.teams>;
+    }
     const int device = policy_.space().cuda_device();
     KOKKOS_IMPL_CUDA_SAFE_CALL(cudaSetDevice(device));
     // Each device keeps its own limit for each kernel.

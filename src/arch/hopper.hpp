@@ -17,6 +17,11 @@ namespace oblong::detail {
                         "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
 #define OBLONG_48_NAMES OBLONG_32_NAMES ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
 #define OBLONG_64_NAMES OBLONG_48_NAMES ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define OBLONG_128_NAMES OBLONG_64_NAMES \
+    ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,%80,%81,%82,%83,%84,%85" \
+    ",%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,%96,%97,%98,%99,%100,%101,%102,%103,%104,%105" \
+    ",%106,%107,%108,%109,%110,%111,%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123" \
+    ",%124,%125,%126,%127"
 #define OBLONG_WGMMA(name, type, columns, sums, a_and_b_names, keep_name)                       \
   OBLONG_DEVICE void name(float (&d)[sums], const std::uint32_t (&a)[4], std::uint64_t b,       \
                           int keep) {                                                           \
@@ -116,6 +121,13 @@ class PhaseBarrier {
   OBLONG_DEVICE void arrive() {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(&state_))
                  : "memory");
+  }
+  /// The phase then also waits for so many bytes from the copy engine.
+  OBLONG_DEVICE void arrive_and_expect(int bytes) {
+    asm volatile(
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(&state_)),
+        "r"(bytes)
+        : "memory");
   }
   /// One arrival for a whole warp.
   OBLONG_DEVICE void arrive_as_warp() {

@@ -67,11 +67,7 @@ OBLONG_DEVICE void stream_word(std::uint32_t* to, std::uint32_t word) { __stcs(t
 /// are descriptors of unsigned bytes in shared memory.
 OBLONG_DEVICE void multiply_bytes(std::uint32_t (&d)[128], std::uint64_t a, std::uint64_t b, int keep) {
   asm volatile("{.reg .pred p; setp.ne.b32 p, %130, 0;"
-               "wgmma.mma_async.sync.aligned.m64n256k32.s32.u8.u8 {" OBLONG_64_NAMES ","
-               "%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,"
-               "%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,"
-               "%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111,"
-               "%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
+               "wgmma.mma_async.sync.aligned.m64n256k32.s32.u8.u8 {" OBLONG_128_NAMES
                "}, %128, %129, p;}"
                : OBLONG_32_INTEGERS(0), OBLONG_32_INTEGERS(32), OBLONG_32_INTEGERS(64),
                  OBLONG_32_INTEGERS(96)

@@ -13,14 +13,6 @@ namespace oblong::detail {
 /// In one process, for state that is kept by device.
 inline constexpr int most_gpus = 256;
 
-/// Whether a launch can return before its work is done.
-template <class Space>
-inline constexpr bool launches_return_early = !is_host<Space>;
-#ifdef KOKKOS_ENABLE_HPX
-template <>
-inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
-#endif
-
 /// The threads that use one main loop's shared memory; here, a whole team.
 template <class Member>
 struct WholeTeam {

@@ -7,7 +7,12 @@
 
 namespace oblong::detail {
 
-/// The widest that the processor has and the library was built for. It has all narrower ones too.
+/// The widest that a value of OBLONG_VECTORS allows, which may be null.
+/// \throws oblong::Error if it names none.
+Simd parse_vectors_variable(const char* value);
+
+/// The widest of those that the processor has and the library was built for. It has all narrower
+/// ones too.
 Simd widest_simd();
 
 /// Calls `use` with those vectors as a constant, if the library was built for them.

@@ -51,4 +51,18 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_element([[maybe_unused]] const void* m
 #endif
 }
 
+/// Keeps a GPU's compiler from holding on to an earlier conversion, which takes twice the
+/// registers.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION double widened_again(Real value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) == sizeof(float)) {
+    double wide;
+    asm volatile("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
+    return wide;
+  }
+#endif
+  return value;
+}
+
 }  // namespace oblong::detail

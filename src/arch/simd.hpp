@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <oblong/detail/problem.hpp>
+#include <type_traits>
 #include <utility>
 
 #include "plan/simd.hpp"
@@ -24,10 +25,10 @@ namespace oblong::detail::OBLONG_SIMD {
 inline constexpr SimdSizes sizes = simd_sizes[static_cast<int>(Simd::OBLONG_SIMD)];
 inline constexpr int cache_line = 64;
 
-template <class Real>
+template <class Real, int Bytes = sizes.vector_bytes>
 struct VectorOf {
   // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias
-  typedef Real Type __attribute__((vector_size(sizes.vector_bytes)));
+  typedef Real Type __attribute__((vector_size(Bytes)));
 };
 template <class Real>
 using Vector = typename VectorOf<Real>::Type;
@@ -52,9 +53,6 @@ template <class Real>
 OBLONG_SIMD_INLINE void store(Real* to, const Vector<Real>& values) {
   std::memcpy(to, &values, sizeof values);
 }
-
-/// Whether load_first and store_first cost little more than whole vectors do.
-inline constexpr bool has_masks = Simd::OBLONG_SIMD == Simd::avx512;
 
 #ifdef __AVX2__
 /// Whole in its first `words` of four bytes.
@@ -147,12 +145,39 @@ struct Unzip {
   static constexpr int source(int lane, int /*lanes*/) { return 2 * lane + Odd; }
 };
 
-template <class Real>
-OBLONG_SIMD_INLINE Vector<Real> alternating(Real even, Real odd) {
-  Vector<Real> values{};
+template <class Real, class Values = Vector<Real>>
+OBLONG_SIMD_INLINE Values alternating(Real even, Real odd) {
+  Values values{};
   OBLONG_SIMD_UNROLL
-  for (int i = 0; i < lanes<Real>; ++i) values[i] = i % 2 == 0 ? even : odd;
+  for (unsigned i = 0; i < sizeof values / sizeof(Real); ++i) values[i] = i % 2 == 0 ? even : odd;
   return values;
+}
+
+/// Of a vector's worth of floats, if `Real` is double.
+template <class Real, class Stored>
+OBLONG_SIMD_INLINE Vector<Real> load_widened(const Stored* from) {
+  if constexpr (std::is_same_v<Real, Stored>) {
+    return load(from);
+  } else {
+#if defined(__AVX512F__)
+    if constexpr (sizes.vector_bytes == 64)
+      return _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(from));
+#endif
+#if defined(__AVX2__)
+    if constexpr (sizes.vector_bytes == 32) return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#endif
+    Vector<Real> values{};
+    OBLONG_SIMD_UNROLL
+    for (int i = 0; i < lanes<Real>; ++i) values[i] = from[i];
+    return values;
+  }
+}
+
+/// Likewise of `count` values, with zeros after them.
+template <class Real, class Stored>
+OBLONG_SIMD_INLINE Vector<Real> load_first_widened(const Stored* from, int count) {
+  const Vector<Stored> values = load_first<Padding::zeros>(from, count);
+  return load_widened<Real>(reinterpret_cast<const Stored*>(&values));
 }
 
 /// Hides how a pointer advances. The compiler would give each address that derives from it a
@@ -169,5 +194,23 @@ OBLONG_SIMD_INLINE void prefetch_near(const void* address, int bytes_on) {
 
 /// Into the second-level cache. Any address will do.
 OBLONG_SIMD_INLINE void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+/// sum + a * b. With AVX2's sixteen registers all in use, GCC would interleave several steps of a
+/// loop and spill accumulators, so there the instruction is written out.
+template <class Real, class Values>
+OBLONG_SIMD_INLINE Values multiply_add_in_place(Values sum, Real a, Values b) {
+#if defined(__FMA__) && !defined(__AVX512F__)
+  if constexpr (sizeof(Values) == 32) {
+    const Values all = a - Values{};
+    if constexpr (sizeof(Real) == 8) {
+      asm volatile("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(all), "x"(b));
+    } else {
+      asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(all), "x"(b));
+    }
+    return sum;
+  }
+#endif
+  return sum + a * b;
+}
 
 }  // namespace oblong::detail::OBLONG_SIMD

@@ -107,6 +107,8 @@ struct Decomposition {
   bool partials_down = false;
   /// As in the request. With slices, their sum goes to both triangles.
   bool upper_only = false;
+  /// As in the request, before any transposing.
+  Formats formats = {};
   Index workspace_bytes = 0;
   /// By the kernel's cost model, to rank plans.
   double nanoseconds = 0;

@@ -55,6 +55,7 @@ class Planner {
       if (preempted || (!only.empty() && only != Spec::name)) return;
       if (!is_eligible<Spec>(request_, device_)) return;
       for (const Request& taken : orientations) {
+        if (!Spec::takes_formats(taken)) continue;
         Pricer<Spec> pricer(*this, taken);
         Spec::candidates(taken, device_, profile_.costs<Spec>(), pricer);
         preempted =
@@ -83,6 +84,7 @@ class Planner {
       plan.partials_down = starts_transposed(planner_.request_);
       plan.transposed = plan.partials_down != taken_.alternate;
       plan.upper_only = taken_.upper_only;
+      plan.formats = planner_.request_.formats;
       plan.workspace_bytes = plan.kernel_workspace_bytes + partials_bytes(plan, taken_);
       plan.nanoseconds =
           Spec::nanoseconds(plan, params, taken_, device, planner_.profile_.template costs<Spec>());

@@ -20,7 +20,8 @@ using Families = std::tuple<  //
     ScaledFp16Family,         //
     DmmaFamily,               //
     DeepDmmaFamily,           //
-    ResiduesFamily>;
+    ResiduesFamily,           //
+    HalfFamily>;
 
 static_assert(std::tuple_size_v<Families> == built_families,
               "each oblong_add_family of src/CMakeLists.txt needs its line in this list");

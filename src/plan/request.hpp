@@ -5,6 +5,8 @@
 #include <oblong/detail/scalar_kind.hpp>
 #include <oblong/options.hpp>
 
+#include "problem/formats.hpp"
+
 namespace oblong::detail {
 
 inline constexpr auto most_workspace_bytes = static_cast<Index>(max_workspace_bytes);
@@ -43,17 +45,35 @@ struct Request {
   /// The planner shows each kernel a product twice: first the way round that most kernels store
   /// best, and then transposed, with this set.
   bool alternate = false;
+  Formats formats = {};
+  /// Whether an input has no neighbours in memory at all.
+  bool a_scattered = false, b_scattered = false;
+
+  [[nodiscard]] Request stored_as(const Formats& others) const {
+    Request request = *this;
+    request.formats = others;
+    return request;
+  }
 };
 
 /// Of what the generic kernels need to know.
 Request make_generic_request(const Lowered& product);
-Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores);
+Request make_request(const Lowered& product, ScalarKind scalar, bool tensor_cores,
+                     const Formats& formats = {});
 
 /// The same product as C' = B' A'.
 Request transposed_request(Request request);
 
 inline bool is_interleaved(const Request& request) {
   return request.a_along_batch || request.b_along_batch || request.c_along_batch;
+}
+
+inline bool has_narrow_a(const Request& request) {
+  return has_narrow(request.scalar) && request.formats == narrow_a;
+}
+
+inline int bytes_of_a(const Request& request) {
+  return bytes_of(request.scalar, request.formats.a);
 }
 
 /// True for exactly one of a product's two orientations.

@@ -49,6 +49,8 @@ struct KernelSpec {
   static constexpr Capabilities superseded_by{};
   /// Whether a candidate of this kernel ends the search before the kernels listed after it.
   static constexpr bool preempts(const Request& /*request*/) { return false; }
+  /// Whether it takes operands that are stored so.
+  static constexpr bool takes_formats(const Request& request) { return request.formats.are_own(); }
   /// Whether it takes a k of several segments.
   static constexpr bool takes_segments = false;
 

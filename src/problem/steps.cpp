@@ -12,35 +12,6 @@ namespace {
 
 using Use = std::function<void(const Step&)>;
 
-struct Range {
-  Index first, count;
-};
-
-// In whole tiles if possible.
-Index block_size(Index extent, Index most) {
-  const Index tile = most >= 128 ? 128 : 1;
-  return even_size(extent, most / tile * tile, tile);
-}
-
-Range range_from(Index first, Index size, Index extent) {
-  return {first, std::min(size, extent - first)};
-}
-
-const void* advanced(const void* data, Index elements, const Operand& operand) {
-  return static_cast<const char*>(data) + elements * static_cast<Index>(operand.element_bytes);
-}
-
-Lowered block_of(const Call& call, Lowered product, const Range& rows, const Range& cols) {
-  product.shape.m = rows.count;
-  product.shape.n = cols.count;
-  product.a.data = advanced(product.a.data, rows.first * product.a.line_stride, call.a);
-  product.b.data = advanced(product.b.data, cols.first * product.b.line_stride, call.b);
-  Output<void>& c = product.c;
-  c.data = const_cast<void*>(
-      advanced(c.data, rows.first * c.row_stride + cols.first * c.col_stride, call.c));
-  return product;
-}
-
 // Calls `use(input, output, last)` with the offsets at each iteration of the loops.
 template <class UseOffsets>
 void for_each_iteration(const PerIndex<Pair>& loops, const UseOffsets& use) {
@@ -74,7 +45,7 @@ void add_up(const Call& call, const Step& first, const PerIndex<Pair>& loops, co
     step.product.b.data = advanced(first.product.b.data, input, call.b);
     step.writeback_count = last ? first.writeback_count : 0;
     use(step);
-    step.target = Target::added_to_staged;
+    step.adds = true;
   });
 }
 
@@ -120,6 +91,21 @@ void in_place_steps(const Call& call, const Lowered& whole, Index most_sums, con
 
 }  // namespace
 
+Index block_size(Index extent, Index most) {
+  const Index tile = most >= 128 ? 128 : 1;
+  return even_size(extent, most / tile * tile, tile);
+}
+
+Lowered block_of(const Call& call, Lowered product, const Range& rows, const Range& cols) {
+  product.shape.m = rows.count;
+  product.shape.n = cols.count;
+  product.a.data = advanced(product.a.data, rows.first * product.a.line_stride, call.a);
+  product.b.data = advanced(product.b.data, cols.first * product.b.line_stride, call.b);
+  Output<void>& c = product.c;
+  c.data = advanced(c.data, rows.first * c.row_stride + cols.first * c.col_stride, call.c);
+  return product;
+}
+
 void for_each_step(const Call& call, const Nest& nest, const Use& use) {
   if (is_staged(call.operation)) {
     const Index most_sums = most_staged_bytes / static_cast<Index>(call.sum_bytes);
@@ -129,7 +115,7 @@ void for_each_step(const Call& call, const Nest& nest, const Use& use) {
   for_each_iteration(nest.loops, [&](Index input, Index output, bool /*last*/) {
     Lowered product = nest.product;
     if (product.shape.k > 0) product.a.data = advanced(product.a.data, input, call.a);
-    product.c.data = const_cast<void*>(advanced(product.c.data, output, call.c));
+    product.c.data = advanced(product.c.data, output, call.c);
     use(Step{product});
   });
 }

@@ -10,12 +10,14 @@
 #include "problem/batch_overlap.hpp"
 #include "problem/checks.hpp"
 #include "problem/lower.hpp"
+#include "problem/variable_tiles.hpp"
 
 namespace oblong::detail {
 
 struct Schedule::Lists {
   std::vector<Entry> entries;
   std::vector<Index> team_entries;
+  std::vector<VariableTile> tiles;
 };
 
 namespace {
@@ -59,7 +61,8 @@ void number_threads(Schedule& schedule, std::vector<Entry>& entries,
 }  // namespace
 
 Schedule::Schedule(const char* mode_a, const char* mode_b, const ProductRef* products,
-                   std::size_t count, std::size_t element_bytes, bool has_tiles) {
+                   std::size_t count, const VariableKernels& kernels) {
+  const std::size_t element_bytes = kernels.element_bytes;
   const auto call_for = [&](const std::string& name, const ProductRef& product) {
     return Call{name.c_str(),
                 mode_a,
@@ -95,7 +98,11 @@ Schedule::Schedule(const char* mode_a, const char* mode_b, const ProductRef* pro
                 " shares elements with " + other.role + " of product " +
                 std::to_string(other.product) + ".");
   }
-  number_threads(*this, lists->entries, lists->team_entries, has_tiles);
+  number_threads(*this, lists->entries, lists->team_entries, kernels.generic_teams);
+  if (kernels.scalar != ScalarKind::other) {
+    tuned.strided = as_strided_batch(*mode_a, *mode_b, {products, count}, element_bytes);
+    if (kernels.tuned_tiles) cut_into_tiles(lists->entries, kernels, lists->tiles, tuned);
+  }
   entries = {lists->entries.data(), lists->entries.size()};
   team_entries = {lists->team_entries.data(), lists->team_entries.size()};
   lists_ = lists.release();

@@ -8,6 +8,7 @@
 #include "kernels/fused/launch.hpp"
 #include "plan/budget.hpp"
 #include "problem/even_size.hpp"
+#include "problem/route.hpp"
 #include "runtime/device.hpp"
 #include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
@@ -36,12 +37,28 @@ BlockPass without_basis(BlockPass pass) {
   return pass;
 }
 
+/// All of one tuned scalar, or a basis of float beside double.
+bool has_fused_scalars(const Call& call, bool on_host) {
+  const auto& [v, w, others, sum] = call.kinds;
+  if (!is_compiled(sum) || w != sum || others != sum) return false;
+  if (sum == ScalarKind::float64 && v == ScalarKind::float32) return takes_float_basis<double>;
+  // The passes take a complex number part by part, but a GPU stores each sum of G whole.
+  const bool stores_g = on_host || !call.generic || call.operation == Operation::orthonormalize ||
+                        format_of(sum, call.more[1].data, sum) == Format::own;
+  return v == sum && stores_g;
+}
+
 }  // namespace
 
 template <class Space>
 BlockRunner<Space>::BlockRunner(const Space& space, const Call& call, const Options& options,
                                 const BlockKernels<Space>& kernels)
-    : space_(space), call_(call), options_(options), kernels_(kernels), device_(device_of(space)) {
+    : space_(space),
+      call_(call),
+      options_(options),
+      kernels_(kernels),
+      device_(device_of(space)),
+      has_fused_scalars_(has_fused_scalars(call, is_host<Space>)) {
   for (const Operand* operand : operands_of(call)) {
     if (is_empty(checked_grid(call, *operand))) continue;
     if (const auto gpu = foreign_gpu(space, operand->data))
@@ -72,8 +89,8 @@ char* BlockRunner<Space>::take_workspace(Index reserved) {
 
 template <class Space>
 std::optional<FusedPlan> BlockRunner<Space>::plan(const BlockPass& pass) const {
-  if (call_.generic) return {};
-  return plan_fused(pass, call_.scalar, device_, rest_bytes_);
+  if (!has_fused_scalars_) return {};
+  return plan_fused(pass, call_.kinds.sum, device_, rest_bytes_);
 }
 
 template <class Space>
@@ -99,11 +116,9 @@ void BlockRunner<Space>::run_fused(const BlockPass& pass, const FusedPlan& plan,
     return;
   }
   const LaunchMemory memory{rest_, scratch_ ? scratch_->data() : nullptr};
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define OBLONG_LAUNCH(unused, Scalar) \
-  if (call_.scalar == kind_of<Scalar>) launch_fused<Space, Scalar>(space_, pass, plan, memory);
-  // NOLINTEND(bugprone-macro-parentheses)
-  OBLONG_FOR_EACH_SCALAR(OBLONG_LAUNCH, )
+  with_compiled_scalar(call_.kinds.sum, [&](auto zero) {
+    launch_fused<Space, decltype(zero)>(space_, pass, plan, memory);
+  });
 }
 
 template <class Space>

@@ -45,6 +45,7 @@ class BlockRunner {
   const Options& options_;
   const BlockKernels<Space>& kernels_;
   Device device_;
+  bool has_fused_scalars_;
   std::optional<Workspace<Space>> workspace_, scratch_;
   /// What follows the reserved bytes.
   char* rest_ = nullptr;

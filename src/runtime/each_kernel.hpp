@@ -7,6 +7,7 @@
 #include <string>
 
 #include "kernels/fused/launch.hpp"
+#include "kernels/variable/launch.hpp"
 #include "runtime/device.hpp"
 #include "runtime/host_scratch.hpp"
 #include "runtime/launch.hpp"
@@ -18,16 +19,27 @@ namespace oblong::detail {
 /// scalars.
 template <class Scalar, class Space>
 void launch_each_block_kernel(const Space& space, Device device, Scalar* memory) {
-  const auto launch_pass = [&](Index cols, Index pitch) {
-    const BlockPass pass{{}, {}, {memory, 0, cols, 1, pitch, sizeof(Scalar)}};
+  const auto launch_pass = [&](Index cols, Index pitch, Index j = 0,
+                               int basis_bytes = sizeof(Scalar)) {
+    const BlockPass pass{
+        {memory, 0, j, 1, pitch, basis_bytes}, {}, {memory, 0, cols, 1, pitch, sizeof(Scalar)}};
     if (const auto plan = plan_fused(pass, kind_of<Scalar>, device, 0))
       launch_fused<Space, Scalar>(space, pass, *plan, {});
   };
   for (Index cols = 1; cols <= narrow_columns; cols *= 2) launch_pass(cols, 2);
+  constexpr int least_basis_bytes =
+      takes_float_basis<Scalar> && !is_complex<Scalar> ? sizeof(float) : sizeof(Scalar);
+  for (const Index cols : {1, 2}) {
+    launch_pass(cols, 2, narrow_columns);
+    launch_pass(cols, 2, narrow_columns, least_basis_bytes);
+  }
   for (const Capabilities lacks :
        {Capabilities(), capability::wide_fp64_mma, capability::fp64_mma}) {
     device.capabilities = device.capabilities.without(lacks);
-    for (const Index pitch : {1, 2}) launch_pass(narrow_columns + 1, pitch);
+    for (const Index pitch : {1, 2}) {
+      launch_pass(narrow_columns + 1, pitch);
+      launch_pass(narrow_columns, pitch, 1, least_basis_bytes);
+    }
   }
   auto* status = reinterpret_cast<int*>(memory + 1);
   const BlockKernels<Space>& kernels = compiled_block_kernels<Space, Scalar>(true);
@@ -78,6 +90,10 @@ void launch_each_kernel(const Space& space) {
   launch_each_reduction(space, zero);
   launch(space, Writeback{1, 1, {zero, 0, 1, 0}, {zero + 1, 0, 1, 0}}, Scalar{1}, Scalar{});
   if constexpr (!is_host<Space>) launch_each_block_kernel(space, device, zero);
+  if constexpr (built_for<Space>().has(capability::fp64_mma)) {
+    if (device.capabilities.has(capability::fp64_mma))
+      launch_variable_dmma(space, {}, Scalar{}, Scalar{}, true);
+  }
   space.fence();
 }
 

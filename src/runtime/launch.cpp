@@ -8,7 +8,8 @@
 
 #include "kernels/common/launch.hpp"
 #include "kernels/common/split_k.hpp"
-#include "problem/lower.hpp"
+#include "kernels/half/reduction.hpp"
+#include "problem/steps.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -35,7 +36,17 @@ void launch_pass(const Space& space, const Problem<Scalar>& problem, const Plan&
   const Problem<Scalar> slices = into_workspace(
       problem, plan, static_cast<char*>(memory.workspace) + plan.kernel_workspace_bytes);
   launch_main_kernel(space, slices, plan, memory);
-  launch_reduction(space, reduction_of(problem, slices.c, plan), plan.variant);
+  const AddSlices<Scalar> job = reduction_of(problem, slices.c, plan);
+  if constexpr (is_built<HalfSpec, Space, Scalar>) {
+    if (is_16_bit(plan.formats.c)) return launch_half_reduction(space, job, plan);
+  }
+  launch_reduction(space, job, plan.variant);
+}
+
+template <class Scalar>
+void skip_terms(Input<Scalar>& input, Index terms, Format format) {
+  input.data = static_cast<const Scalar*>(
+      offset_by(input.data, terms * input.k_stride * bytes_of(kind_of<Scalar>, format)));
 }
 
 }  // namespace
@@ -48,8 +59,8 @@ void launch(const Space& space, const Problem<Scalar>& problem, const Plan& plan
   for (Index first = 0; first < problem.shape.k; first += pass_k) {
     Problem<Scalar> pass = problem;
     pass.shape.k = lesser(pass_k, problem.shape.k - first);
-    pass.a.data += first * problem.a.k_stride;
-    pass.b.data += first * problem.b.k_stride;
+    skip_terms(pass.a, first, plan.formats.a);
+    skip_terms(pass.b, first, plan.formats.b);
     // The first pass applies beta; the later ones add to its result.
     if (first > 0) pass.beta = Scalar{1};
     launch_pass(space, pass, plan, memory);

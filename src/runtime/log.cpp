@@ -23,7 +23,7 @@ namespace oblong::detail {
 namespace {
 
 struct Row {
-  ScalarKind scalar;
+  std::string type;
   bool left;
   char mode_a, mode_b;
   Index m, n, k, batch;
@@ -35,7 +35,7 @@ struct Row {
   std::string passed_on = {};
 
   [[nodiscard]] auto tied() const {
-    return std::tie(scalar, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space, call,
+    return std::tie(type, left, mode_a, mode_b, m, n, k, batch, has_beta, variant, space, call,
                     order, shared, from_kokkos_blas, passed_on);
   }
   bool operator<(const Row& other) const { return tied() < other.tied(); }
@@ -62,6 +62,20 @@ struct Applied {
   }
 };
 
+// One name, or those of A, B and C.
+std::string type_of(const Kinds& kinds) {
+  const auto name = [](ScalarKind kind) -> std::string {
+    constexpr const char* names[] = {"float", "double", "cfloat", "cdouble",
+                                     "other", "half",   "bhalf"};
+    return names[static_cast<int>(kind)];
+  };
+  for (const ScalarKind kind : {kinds.a, kinds.b, kinds.c}) {
+    if (kind == ScalarKind::other) return name(kind);
+  }
+  if (kinds.a == kinds.c && kinds.b == kinds.c) return name(kinds.c);
+  return name(kinds.a) + "/" + name(kinds.b) + "/" + name(kinds.c);
+}
+
 // As oblong_bench names it. Batches and mode products are logged as what they were lowered to.
 std::string_view call_of(const Call& call, const Lowered& product) {
   if (is_gram(call.operation)) return product.adds_batch ? "mode_gram" : "gram";
@@ -80,7 +94,6 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   };
   std::stable_sort(rows.begin(), rows.end(), [&](auto& x, auto& y) { return work(x) > work(y); });
 
-  constexpr const char* types[] = {"float", "double", "cfloat", "cdouble", "other"};
   std::ostringstream text;
   text.imbue(std::locale::classic());
   const bool any_kokkos_blas =
@@ -88,10 +101,10 @@ std::string as_csv(const std::map<Row, Index>& counts) {
   text << "type,layout,op,m,n,k,batch,beta,calls,variant,space,call,order,shared"
        << (any_kokkos_blas ? ",through,passed_on\n" : "\n");
   for (const auto& [row, calls] : rows) {
-    text << types[static_cast<int>(row.scalar)] << ',' << (row.left ? "left," : "right,")
-         << row.mode_a << row.mode_b << ',' << row.m << ',' << row.n << ',' << row.k << ','
-         << row.batch << ',' << row.has_beta << ',' << calls << ',' << row.variant << ','
-         << row.space << ',' << row.call << ',' << row.order << ',' << row.shared;
+    text << row.type << ',' << (row.left ? "left," : "right,") << row.mode_a << row.mode_b << ','
+         << row.m << ',' << row.n << ',' << row.k << ',' << row.batch << ',' << row.has_beta << ','
+         << calls << ',' << row.variant << ',' << row.space << ',' << row.call << ',' << row.order
+         << ',' << row.shared;
     if (any_kokkos_blas) {
       text << (row.from_kokkos_blas ? ",KokkosBlas::" : ",oblong::") << row.call << ',';
       if (!row.passed_on.empty()) text << std::quoted(row.passed_on, '"', '"');
@@ -166,7 +179,7 @@ Row row_of(const Call& call, const Lowered& p, bool has_beta, const char* varian
   const char mode_a = a.mode_in(left);
   const char mode_b = is_gram(call.operation) ? *other_gram_mode(&mode_a) : b.mode_in(left);
   const Request batched = make_generic_request(p);
-  return {call.scalar,
+  return {type_of(call.kinds),
           left,
           mode_a,
           mode_b,
@@ -187,6 +200,8 @@ Row row_of(const Call& call, const Lowered& p, bool has_beta, const char* varian
 
 }  // namespace
 
+bool is_logging(const char* call_name) { return the_log(call_name) != nullptr; }
+
 void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,
               const char* space) {
   Log* log = the_log(call.name);
@@ -206,10 +221,10 @@ void log_block_call(const Call& call, const BlockOperands& block, const char* va
   const char* name = call.operation == Operation::orthonormalize ? "orthonormalize"
                      : block.g.rows > 0                          ? "update_and_project"
                                                                  : "update_only";
-  log->count(
-      {call.scalar, left(block.v).value_or(left(block.w).value_or(true)), 'N', 'N', block.w.rows,
-       block.w.cols, block.v.cols, 1, false, variant, space, name, "contiguous", "none", false},
-      1);
+  log->count({type_of(call.kinds), left(block.v).value_or(left(block.w).value_or(true)), 'N', 'N',
+              block.w.rows, block.w.cols, block.v.cols, 1, false, variant, space, name,
+              "contiguous", "none", false},
+             1);
 }
 
 void log_passed_on(const Call& call, bool reads_inputs, bool has_beta, const char* space,

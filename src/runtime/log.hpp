@@ -8,6 +8,9 @@
 
 namespace oblong::detail {
 
+/// Whether OBLONG_LOG is set. It throws as the others do.
+bool is_logging(const char* call_name);
+
 /// Does nothing unless OBLONG_LOG is set. Throws oblong::Error if its file cannot be written, so
 /// that a long run does not find out at its end.
 void log_call(const Call& call, const Nest& nest, bool has_beta, const char* variant,

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "plan/profile.hpp"
-#include "problem/refuse.hpp"
 
 namespace oblong::detail {
 namespace {
@@ -23,9 +22,12 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
        {request.tensor_cores, request.a_along_k, request.b_along_k, request.c_aligned,
         request.c_down, request.one_input, request.in_place, request.a_along_batch,
         request.b_along_batch, request.c_along_batch, request.a_shared, request.b_shared,
-        request.upper_only, request.exact_inputs, request.kernel_workspace}) {
+        request.upper_only, request.exact_inputs, request.kernel_workspace, request.a_scattered,
+        request.b_scattered}) {
     flags = 2 * flags + (flag ? 1 : 0);
   }
+  for (const Format format : {request.formats.a, request.formats.b, request.formats.c})
+    flags = 8 * flags + static_cast<Index>(format);
   const Shape& shape = request.shape;
   const Limits& limits = device.limits;
   const Key key{shape.m,
@@ -56,28 +58,28 @@ const std::optional<Plan>& remembered_plan(const Request& request, const Device&
 
 }  // namespace
 
-Plan Planning::plan(const Lowered& product, Index most_workspace, bool upper_only) const {
-  Request request = call_->generic ? make_generic_request(product)
-                                   : make_request(product, call_->scalar, tensor_cores_);
+std::optional<Plan> Planning::plan(const Lowered& product, Index most_workspace,
+                                   bool upper_only) const {
+  const bool generic = route_.way == Route::Way::generic;
+  Request request = generic ? make_generic_request(product)
+                            : make_request(product, route_.scalar, tensor_cores_, route_.formats);
   request.upper_only = upper_only;
   request.exact_inputs = exact_inputs_;
   request.most_workspace = most_workspace;
   request.budget = budget_;
   request.kernel_workspace = kernel_workspace_;
-  if (call_->generic)
-    return make_generic_plan(request, static_cast<Index>(call_->sum_bytes), device_);
-  const std::optional<Plan>& plan = remembered_plan(request, device_);
-  if (!plan) {
-    refuse(*call_,
-           "the product has more tiles than one launch can number, or needs a kernel "
-           "that this device is too small for");
+  if (route_.way == Route::Way::by_parts) {
+    // Two parts are too few for the kernels of interleaved batches.
+    request.a_along_batch = request.b_along_batch = request.c_along_batch = false;
+    request.c_aligned = false;
   }
-  return *plan;
+  if (generic) return make_generic_plan(request, static_cast<Index>(call_->sum_bytes), device_);
+  return remembered_plan(request, device_);
 }
 
 std::optional<Plan> Planning::plan_in_place(const Lowered& product) const {
-  if (call_->generic) return {};
-  Request request = make_request(product, call_->scalar, tensor_cores_);
+  if (route_.way == Route::Way::generic) return {};
+  Request request = make_request(product, route_.scalar, tensor_cores_, route_.formats);
   request.in_place = true;
   request.kernel_workspace = kernel_workspace_;
   return remembered_plan(request, device_);

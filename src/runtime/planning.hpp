@@ -5,6 +5,7 @@
 
 #include "plan/budget.hpp"
 #include "plan/plan.hpp"
+#include "problem/route.hpp"
 
 namespace oblong::detail {
 
@@ -27,15 +28,24 @@ class Planning {
     return other;
   }
 
+  [[nodiscard]] const Route& route() const { return route_; }
+  [[nodiscard]] bool is_for_cpu() const { return is_cpu(device_); }
+
+  [[nodiscard]] Planning on(const Route& route) const {
+    Planning other = *this;
+    other.route_ = route;
+    return other;
+  }
+
   [[nodiscard]] Planning without_kernel_workspace() const {
     Planning lean = with_budget(0);
     lean.kernel_workspace_ = false;
     return lean;
   }
 
-  /// Throws oblong::Error if no kernel takes the product.
-  [[nodiscard]] Plan plan(const Lowered& product, Index most_workspace,
-                          bool upper_only = false) const;
+  /// Empty if no kernel takes the product, which is as the route has made it.
+  [[nodiscard]] std::optional<Plan> plan(const Lowered& product, Index most_workspace,
+                                         bool upper_only = false) const;
   /// Empty unless one kernel can write the product over its own A.
   [[nodiscard]] std::optional<Plan> plan_in_place(const Lowered& product) const;
 
@@ -44,6 +54,7 @@ class Planning {
   bool tensor_cores_, exact_inputs_, kernel_workspace_ = true;
   Index budget_;
   Device device_;
+  Route route_ = {};
 };
 
 }  // namespace oblong::detail

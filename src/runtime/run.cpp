@@ -2,7 +2,6 @@
 #include <functional>
 #include <new>
 #include <oblong/detail/dispatch.hpp>
-#include <oblong/detail/variable.hpp>
 #include <oblong/explain.hpp>
 #include <string>
 
@@ -59,8 +58,43 @@ class CallMemory {
   LaunchMemory memory_;
 };
 
-// Nothing is launched until nothing can go wrong. `multiply` takes a product, its target, its plan
-// and its memory.
+// Makes a step's pointers point into the workspace.
+void place_in_workspace(Step& step, void* sums, void* widened) {
+  const auto from = [](void* start, const void* offset) {
+    return offset_by(start, reinterpret_cast<std::intptr_t>(offset));
+  };
+  if (step.target == Target::staged) step.product.c.data = from(sums, step.product.c.data);
+  for (int i = 0; i < step.writeback_count; ++i) step.writebacks[i].sums.data = sums;
+  for (int i = 0; i < step.widening_count; ++i) {
+    Widening& job = step.widenings[i];
+    job.to = from(widened, job.to);
+    (job.of_b ? step.product.b : step.product.a).data = job.to;
+  }
+}
+
+template <class Space, class Scalar>
+void launch_step(const Space& space, const Step& step, const Plan& plan, const LaunchMemory& memory,
+                 Scalar alpha, Scalar beta) {
+  if (step.target == Target::staged) {
+    alpha = 1;
+    beta = 0;
+  }
+  launch(space,
+         make_problem(step.product, step.negated ? -alpha : alpha, step.adds ? Scalar{1} : beta),
+         plan, memory);
+}
+
+template <class Scalar>
+Scalar coefficient_as(const ComplexDouble& value) {
+  if constexpr (is_complex<Scalar>) {
+    return convert<Scalar>(value);
+  } else {
+    return static_cast<Scalar>(value.real());
+  }
+}
+
+// Nothing is launched until nothing can go wrong. `multiply` takes a step, its route, its plan and
+// its memory.
 template <class Space, class Multiply, class WriteBack>
 void run(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
          const Options& options, const Multiply& multiply, const WriteBack& write_back) try {
@@ -68,9 +102,12 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
   const Nest nest = lower(call, reads_inputs);
   const DriverScope<Space> scope(&space);
   check_reach(space, call, nest.product.shape);
-  CallPlan plans = CallPlan::best(call, nest, options, device_of(space));
+  const auto own_bytes =
+      static_cast<Index>(std::min<std::size_t>(options.workspace_bytes, unlimited_budget));
+  CallPlan plans = CallPlan::best(call, nest, Planning(call, options, device_of(space)),
+                                  options.workspace == nullptr ? unlimited_budget : own_bytes);
   prepare(space, call);
-  if (plans.has_kernel_workspace() && !has_own_workspace(options) && is_captured(space)) {
+  if (plans.has_optional_workspace() && !has_own_workspace(options) && is_captured(space)) {
     // A graph takes its memory when it is launched, too late to fall back.
     plans = plans.without_budget().value_or(plans);
     // A call that can do without workspace adds no allocation to a graph, and needs no memory pool.
@@ -90,14 +127,12 @@ void run(const Space& space, const Call& call, bool reads_inputs, bool reads_out
 
   if (call.purpose == Purpose::rehearsal) return;
   if (call.purpose == Purpose::call)
-    log_call(call, nest, reads_output, plans.variant().name(), Space::name());
-  const auto run_step = [&](PlannedStep step) {
-    if (step.target != Target::output) step.product.c.data = memory->from(0).workspace;
-    multiply(step.product, step.target, step.plan, memory->from(plans.staged_bytes()));
-    for (int i = 0; i < step.writeback_count; ++i) {
-      step.writebacks[i].sums.data = memory->from(0).workspace;
-      write_back(step.writebacks[i]);
-    }
+    log_call(call, nest, reads_output, plans.first_plan().variant.name(), Space::name());
+  const auto run_step = [&](Step step, const Plan& plan) {
+    place_in_workspace(step, memory->from(0).workspace,
+                       memory->from(plans.widened_start()).workspace);
+    multiply(step, plans.route(), plan, memory->from(plans.plan_start()));
+    for (int i = 0; i < step.writeback_count; ++i) write_back(step.writebacks[i]);
   };
   // By reference, so that std::function allocates nothing.
   plans.for_each(std::cref(run_step));
@@ -119,12 +154,8 @@ void run_tuned(const Space& space, const Call& call, Scalar alpha, Scalar beta,
                const Options& options) {
   run(
       space, call, alpha != Scalar{}, beta != Scalar{}, options,
-      [&](const Lowered& product, Target target, const Plan& plan, const LaunchMemory& memory) {
-        const Scalar kept = target == Target::added_to_staged ? 1 : 0;
-        launch(space,
-               target == Target::output ? make_problem(product, alpha, beta)
-                                        : make_problem(product, Scalar{1}, kept),
-               plan, memory);
+      [&](const Step& step, const Route& /*route*/, const Plan& plan, const LaunchMemory& memory) {
+        launch_step(space, step, plan, memory, alpha, beta);
       },
       [&](const Writeback& job) { launch(space, job, alpha, beta); });
 }
@@ -134,16 +165,21 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
                  const Options& options, const GenericKernels& kernels) {
   run(
       space, call, reads_inputs, reads_output, options,
-      [&](const Lowered& product, Target target, const Plan& plan, const LaunchMemory& memory) {
-        if (plan.variant == variants::none) return;
-        const GenericJob job{product,
+      [&](const Step& step, const Route& route, const Plan& plan, const LaunchMemory& memory) {
+        for (int i = 0; i < step.widening_count; ++i) kernels.widen(step.widenings[i]);
+        with_compiled_scalar(route.scalar, [&](auto zero) {
+          using Scalar = decltype(zero);
+          launch_step(space, step, plan, memory, coefficient_as<Scalar>(kernels.alpha()),
+                      coefficient_as<Scalar>(kernels.beta()));
+        });
+        if (plan.variant != variants::generic) return;
+        const GenericJob job{step.product,
                              plan.slices,
                              memory.workspace,
                              std::get<GenericWay>(plan.choice),
                              static_cast<int>(plan.teams),
                              plan.tile.k};
-        target == Target::output ? kernels.multiply(job)
-                                 : kernels.stage(job, target == Target::added_to_staged);
+        step.target == Target::output ? kernels.multiply(job) : kernels.stage(job, step.adds);
       },
       [&](const Writeback& job) { kernels.write_back(job); });
 }
@@ -151,51 +187,29 @@ void run_generic(const Space& space, const Call& call, bool reads_inputs, bool r
 template <class Space>
 Explanation explain_gemm(const Space& space, const Call& call, const Options& options) {
   require_kokkos(call.name);
-  const Lowered product = lower(call, true).product;
+  const Nest nest = lower(call, true);
   const DriverScope<Space> scope(&space);
-  check_reach(space, call, product.shape);
+  check_reach(space, call, nest.product.shape);
   const Device device = device_of(space);
   const Planning planning(call, options, device);
-  const Plan plan = planning.plan(product, most_workspace_bytes);
-  const Plan unlimited = planning.with_budget(unlimited_budget).plan(product, most_workspace_bytes);
-  Explanation explanation = describe(product.shape, plan, device);
-  describe_budget_gain(plan, planning.budget(), unlimited, explanation);
+  const CallPlan plans = CallPlan::best(call, nest, planning);
+  const CallPlan unlimited = CallPlan::best(call, nest, planning.with_budget(unlimited_budget));
+  Explanation explanation = describe(plans.first_shape(), plans.first_plan(), device);
+  explanation.reason += reason_of(plans.route());
+  explanation.m = nest.product.shape.m;
+  explanation.n = nest.product.shape.n;
+  explanation.k = nest.product.shape.k;
+  explanation.workspace_bytes = plans.workspace_bytes();
+  describe_budget_gain(plans.first_plan(), planning.budget(), unlimited.first_plan(), explanation);
   return explanation;
-}
-
-template <class Space>
-void check_variable_call(const Space& space, const Unfit& unfit, const void* list) {
-  constexpr const char* name = "oblong::batched_gemm";
-  require_kokkos(name);
-  if (unfit.name != nullptr) throw Error(name + (": " + cause_of(unfit)) + ".");
-  const DriverScope<Space> scope(&space);
-  if (const auto gpu = foreign_gpu(space, list))
-    throw Error(name + (": " + on_foreign_gpu("the batch", *gpu)) + ".");
-}
-
-template <class Space>
-void check_variable_reach(const Space& space, const ProductRef* products, std::size_t count) {
-  const DriverScope<Space> scope(&space);
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto& [a, b, c] = products[i];
-    for (const auto& [role, matrix] : {std::pair("A", a), std::pair("B", b), std::pair("C", c)}) {
-      if (matrix.rows == 0 || matrix.cols == 0) continue;
-      if (const auto gpu = foreign_gpu(space, matrix.data)) {
-        throw Error("oblong::VariableBatch, product " + std::to_string(i) + ": " +
-                    on_foreign_gpu(role, *gpu) + ".");
-      }
-    }
-  }
 }
 
 #define OBLONG_INSTANTIATE(Space, Scalar) \
   template void run_tuned(const Space&, const Call&, Scalar, Scalar, const Options&);
-#define OBLONG_INSTANTIATE_ON(Space)                                                \
-  OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)                                 \
-  template void run_generic(const Space&, const Call&, bool, bool, const Options&,  \
-                            const GenericKernels&);                                 \
-  template void check_variable_call(const Space&, const Unfit&, const void*);       \
-  template void check_variable_reach(const Space&, const ProductRef*, std::size_t); \
+#define OBLONG_INSTANTIATE_ON(Space)                                               \
+  OBLONG_FOR_EACH_SCALAR(OBLONG_INSTANTIATE, Space)                                \
+  template void run_generic(const Space&, const Call&, bool, bool, const Options&, \
+                            const GenericKernels&);                                \
   template Explanation explain_gemm(const Space&, const Call&, const Options&);
 OBLONG_FOR_EACH_SPACE(OBLONG_INSTANTIATE_ON)
 

@@ -149,7 +149,7 @@ TEST(Generic, KeepsTheBlasRulesAndTheErrors) {
   EXPECT_TRUE(
       throws<Error>([&] { gemm("N", "N", 1, inside, A, 0, C); }, {"C shares elements with A"}));
   EXPECT_TRUE(same(to_matrix(C), filled(3, 3, 6)));
-  EXPECT_EQ(explain("N", "N", A, A, C).variant, "generic");
+  EXPECT_EQ(explain("N", "N", C, C, A).variant, "generic");
 }
 
 }  // namespace

@@ -53,6 +53,21 @@ TEST_P(InPlace, WideOnesAreExact) {
   }
 }
 
+// On a CPU the sums of so few columns wait in scratch, and so need no workspace.
+TEST_P(InPlace, DeepOnesAreExactOnAHost) {
+  alignas(16) char nothing[16];
+  Options options;
+  options.workspace = nothing;
+  for (const auto& [k, n] : {std::pair(257, 32), std::pair(600, 3), std::pair(300, 128)}) {
+    if (n > 64 && !is_compiled(GetParam())) continue;
+    for (const Storage storage : {Storage::offset_rows, Storage::columns}) {
+      EXPECT_TRUE(is_plain('T', {2, 1}, integers(611, k, storage, 1),
+                           integers(k, n, Storage::rows, 2), true,
+                           is_compiled(GetParam()) ? options : Options{}));
+    }
+  }
+}
+
 // Q reverses the columns, so the check needs no product.
 TEST_P(InPlace, AVTooLargeForTheWorkspaceGoesInPanels) {
   constexpr Index width = 130;

@@ -15,7 +15,7 @@ template <class Scalar>
 using HostList = Kokkos::View<Operands<Scalar>*, Kokkos::HostSpace>;
 
 template <class Scalar>
-void expect_exact(const std::string& modes) {
+void expect_exact(const std::string& modes, const Options& options = {}) {
   using Cells = Copy<Scalar, Device>;
   constexpr bool complex = detail::is_complex<Scalar>;
   constexpr int count = 150;
@@ -41,7 +41,7 @@ void expect_exact(const std::string& modes) {
     expected.push_back(plain_product({2, 1}, a, b, {-3, 2}, c, detail::kind_of<Scalar>));
   }
   const VariableBatch<Scalar> batch(modes.data(), modes.data() + 1, list);
-  batched_gemm(from_value<Scalar>({2, 1}), batch, from_value<Scalar>({-3, 2}));
+  batched_gemm(from_value<Scalar>({2, 1}), batch, from_value<Scalar>({-3, 2}), options);
   for (int i = 0; i < count; ++i) {
     Matrix actual = expected[i];
     outputs[i].copy_back(actual);
@@ -53,6 +53,36 @@ TEST(VariableBatches, FloatIsExact) { expect_exact<float>("NN"); }
 TEST(VariableBatches, DoubleIsExact) { expect_exact<double>("TN"); }
 TEST(VariableBatches, ComplexFloatIsExact) { expect_exact<detail::ComplexFloat>("NC"); }
 TEST(VariableBatches, ComplexDoubleIsExact) { expect_exact<detail::ComplexDouble>("CT"); }
+
+TEST(VariableBatches, WithoutTensorCoresTheyAreExactToo) {
+  Options options;
+  options.tensor_cores = false;
+  expect_exact<double>("NT", options);
+}
+
+// The first is a strided batch. In the others, one product is out of step or of another size.
+TEST(VariableBatches, EqualSizesAreExactHoweverTheyAreSpaced) {
+  constexpr int count = 40;
+  const Matrix a = small_integers(count * 9, 7, Storage::rows, 1);
+  const Matrix b = small_integers(7, 5, Storage::rows, 2);
+  const auto A = view_of<double>(a);
+  const auto B = view_of<double>(b);
+  for (const auto& [last_source, last_rows] : {std::pair(count - 1, 9), {0, 9}, {count - 1, 8}}) {
+    const auto C = view_of<double>(filled(count * 9, 5, 1));
+    const HostList<double> list("list", count);
+    Matrix sources(count * 9, 7);
+    for (int i = 0; i < count; ++i) {
+      const int source = 9 * (i + 1 < count ? i : last_source);
+      const int rows = i + 1 < count ? 9 : last_rows;
+      list(i) = {Kokkos::subview(A, std::pair(source, source + rows), ALL), B,
+                 Kokkos::subview(C, std::pair(9 * i, 9 * i + rows), ALL)};
+      for (int cell = 0; cell < rows * 7; ++cell)
+        sources(9 * i + cell / 7, cell % 7) = a(source + cell / 7, cell % 7);
+    }
+    batched_gemm(2, VariableBatch<double>("N", "N", list), 1);
+    EXPECT_TRUE(same(to_matrix(C), plain_product(2, sources, b, 1, filled(count * 9, 5, 1))));
+  }
+}
 
 // Product i takes the first 1 + i % 4 rows and columns of matrices that interleave.
 class Interleaved : public testing::Test {

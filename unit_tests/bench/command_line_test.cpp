@@ -151,7 +151,7 @@ TEST_F(CommandLine, WhatCannotRunIsSkippedWithTheReason) {
   std::ofstream(path("in.csv")) << "m,n,k,type\n1e7,1e7,1,float\n2,2,2,other\n4,4,4,float\n";
   ASSERT_EQ(run("--shapes in.csv"), 0);
   EXPECT_TRUE(holds(output, "skipped: needs 1.2e+06 GB"));
-  EXPECT_TRUE(holds(output, "skipped: the benchmark has only the four tuned scalars"));
+  EXPECT_TRUE(holds(output, "skipped: the benchmark does not have these scalars"));
   EXPECT_TRUE(holds(output, "3/3"));
 }
 
@@ -215,7 +215,7 @@ TEST_F(CommandLine, ConditionsAreAppliedShownAndSaved) {
   for (const char* part : {"Conditions: signed data, exact inputs, sustained for 0.01 s\n",
                            "skipped: repeated in_place calls", "skipped: needs 2e+06 GB"})
     EXPECT_TRUE(holds(output, part));
-  EXPECT_TRUE(holds(read("out.csv"), ",signed,1,0.01,\n"));
+  EXPECT_TRUE(holds(read("out.csv"), ",signed,1,0.01,,\n"));
   ASSERT_EQ(run("--from out.csv"), 0) << output;
   EXPECT_TRUE(holds(output, "Conditions: signed data"));
 }
@@ -224,9 +224,9 @@ TEST_F(CommandLine, TheBudgetIsTheFlagsOrElseTheEnvironments) {
   const std::string shape = "--m 9 --n 8 --k 7 --peers none --csv out.csv";
   ASSERT_EQ(run(shape + " --workspace-budget 4G", "OBLONG_WORKSPACE_BUDGET=1.5G"), 0) << output;
   EXPECT_TRUE(holds(output, "Conditions: uniform data, a workspace budget of 4 GiB\n"));
-  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,4294967296\n"));
+  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,4294967296,\n"));
   ASSERT_EQ(run(shape, "OBLONG_WORKSPACE_BUDGET=1.5G"), 0) << output;
-  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,1610612736\n"));
+  EXPECT_TRUE(holds(read("out.csv"), ",uniform,0,,1610612736,\n"));
   EXPECT_EQ(run(shape, "OBLONG_WORKSPACE_BUDGET=lots"), 2);
   EXPECT_TRUE(holds(output, "OBLONG_WORKSPACE_BUDGET is \"lots\""));
   ASSERT_EQ(run("--from out.csv", "OBLONG_WORKSPACE_BUDGET=lots"), 0) << output;

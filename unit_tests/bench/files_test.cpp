@@ -285,8 +285,8 @@ TEST(Results, EndWithEachRowsConditions) {
   run.results[1].conditions = {Data::wide, true, 2.5, 4294967297};
   run.results[2].conditions.workspace_budget = SIZE_MAX;
   const std::string text = as_csv(run);
-  for (const char* part : {",cache_mb,data,exact_inputs,sustained_s,workspace_budget\n",
-                           ",uniform,0,,\n", ",wide,1,2.5,4294967297\n"})
+  for (const char* part : {",cache_mb,data,exact_inputs,sustained_s,workspace_budget,sides\n",
+                           ",uniform,0,,,\n", ",wide,1,2.5,4294967297,\n"})
     EXPECT_TRUE(holds(text, part));
   EXPECT_EQ(conditions_of(parse_results("file", text).results), conditions_of(run.results));
 }
@@ -329,6 +329,8 @@ TEST(CommittedResults, OpenAsShapeFilesAndAsResults) {
     const std::string name = entry.path().stem();
     const auto [suite, rows] = holds(name, "trilinos")        ? std::pair("trilinos", 36U)
                                : name == "h100_budget"        ? std::pair("budget", 11U)
+                               : name == "h100_mixed"         ? std::pair("half", 20U)
+                               : holds(name, "corners")       ? std::pair("corners_cpu", 14U)
                                : name == "h100_data"          ? std::pair("ragged", 4U)
                                : name == "h100_other_blocks"  ? std::pair("other_blocks", 48U)
                                : name == "h100_orthogonalise" ? std::pair("orthogonalise", 64U)

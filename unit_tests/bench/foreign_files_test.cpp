@@ -80,13 +80,23 @@ TEST(ForeignFile, OfCutlassProfilerTakesItsLayoutFromC) {
 }
 
 TEST(ForeignFile, TypesThatCannotBeTimedAreOther) {
-  for (const std::string types :
-       {"f16_r,f16_r,f32_r", "bf16_r,f32_r,f32_r", "i8_r,i32_r,i32_r", "f32_r,f64_r,f64_r",
-        "f32_r,f32_r,f64_r", "f32_r,f32_r,xf32_r", "h,h,h"}) {
+  for (const std::string types : {"i8_r,i32_r,i32_r", "i8_r,f32_r,f32_r", "f32_r,f32_r,f64_r",
+                                  "f32_r,f32_r,xf32_r", "h,h,h"}) {
     const std::string text = "m,n,k,a_type,d_type,compute_type\n1,2,3," + types;
     EXPECT_EQ(problems_in({text}), Lines{"1x2x3 NN left other"}) << types;
     EXPECT_TRUE(holds(notes_on(text), "a_type = " + types.substr(0, types.find(','))));
   }
+}
+
+TEST(ForeignFile, MixedAndHalfTypesAreUnderstood) {
+  for (const auto& [types, type] : {std::pair("f16_r,f16_r,f16_r,f32_r", "half"),
+                                    {"bf16_r,,f32_r,f32_r", "bhalf/bhalf/float"},
+                                    {"f32_r,f64_r,f64_r,f64_r", "float/double/double"}}) {
+    EXPECT_EQ(problems_in({std::string("m,n,k,a_type,b_type,d_type,compute_type\n1,2,3,") + types}),
+              Lines{std::string("1x2x3 NN left ") + type});
+  }
+  EXPECT_EQ(problems_in({"m,n,k,type\n1,2,3,Double / CDOUBLE / cdouble\n1,2,3,fp16"}),
+            (Lines{"1x2x3 NN right double/cdouble/cdouble", "1x2x3 NN right half"}));
 }
 
 TEST(ForeignFile, NamesThatComeCloseAreUnderstood) {

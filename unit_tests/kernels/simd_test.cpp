@@ -49,7 +49,8 @@ TEST_P(Simd, SumsThatAreStagedInScratchReachC) {
   Request request{{m, n, 1000000, 1}, scalar()};
   request.most_workspace = 0;
   const std::vector<Plan> plans = plans_on(1, request);
-  EXPECT_EQ(detail::params_of<detail::SimdSpec>(plans.front())->stages_c, is_single_kind(scalar()));
+  EXPECT_EQ(detail::params_of<detail::SimdSpec>(plans.front())->staged_cols > 0,
+            is_single_kind(scalar()));
   for (const Plan& plan : plans)
     EXPECT_TRUE(same(multiply_by(plan, {2, 1}, a, b, -3, c), expected));
 }
@@ -70,6 +71,55 @@ TEST_P(Simd, EveryMicroKernelWithEveryEdge) {
       for (const Plan& plan : plans_on(1, {{m, n, k, 1}, scalar()}))
         EXPECT_TRUE(same(multiply_by(plan, 2, a, b, beta, c), expected)) << m << " x " << n;
     }
+  }
+}
+
+TEST_P(Simd, NarrowRowsOfEveryWidthWithAnyCoefficients) {
+  for (Index width = 1; width <= 18; ++width) {
+    for (const auto& [m, n, k] :
+         {std::array<Index, 3>{151, width, 1 + width % 9}, {2 + width % 3, width, 301}}) {
+      const Matrix a = integers(m, k, k < m ? Storage::rows : Storage::columns, 1);
+      const Matrix b = integers(k, n, Storage::rows, 2);
+      const Matrix c = integers(m, n, all_storages.at((width + m) % 6), 3);
+      const Matrix expected = plain_product({2, 1}, a, b, {-3, 2}, c, scalar());
+      for (const Plan& plan : plans_on(1, {{m, n, k, 1}, scalar()}))
+        EXPECT_TRUE(same(multiply_by(plan, {2, 1}, a, b, {-3, 2}, c), expected)) << m << " x " << n;
+    }
+  }
+}
+
+TEST_P(Simd, OuterProductsWithAnyCoefficients) {
+  unsigned turn = 0;
+  for (const Index n : {96, 103}) {
+    for (const Value beta : {Value(0), Value(-3), Value(-3, 2)}) {
+      Matrix a = integers(70, 1, Storage::offset_rows, 1);
+      Matrix b = integers(1, n, Storage::rows, 2);
+      a.conjugate = ++turn % 2 == 0;
+      b.conjugate = turn % 4 < 2;
+      const Value alpha = n == 96 ? Value(2, 1) : 2;
+      const Matrix c = beta == 0.0 ? Matrix(70, n, Storage::rows, NAN)
+                                   : integers(70, n, Storage::offset_rows, 3);
+      const Matrix expected = plain_product(alpha, a, b, beta, c, scalar());
+      for (const Plan& plan : plans_on(1, {{70, n, 1, 1}, scalar()}))
+        EXPECT_TRUE(same(multiply_by(plan, alpha, a, b, beta, c), expected)) << "turn " << turn;
+    }
+  }
+}
+
+TEST_P(Simd, EveryTinyBatch) {
+  constexpr Index batch = 53;
+  for (Index number = 0; number < 7 * 7 * 2; ++number) {
+    const Index m = 1 + number % 7;
+    const Index n = 1 + number / 7 % 7;
+    const Index k = 1 + number % 5;
+    const Matrix a = integers(batch * m, k, all_storages.at(number % 6), 1);
+    const Matrix b = integers(batch * k, n, all_storages.at(number / 49 * (1 + number % 5)), 2);
+    const Matrix c = integers(batch * m, n, all_storages.at(number / 49 * (number % 3)), 3);
+    const Plan plan = plans_on(1 + number % 2, {{m, n, k, batch}, scalar()}).front();
+    EXPECT_EQ(detail::params_of<detail::SimdSpec>(plan)->loop, detail::SimdLoop::small);
+    EXPECT_TRUE(same(multiply_by(plan, 2, a, b, -3, c, batch),
+                     plain_batch(2, a, b, -3, c, batch, scalar())))
+        << m << " x " << n << " x " << k;
   }
 }
 

@@ -47,7 +47,8 @@ TEST_F(Log, CountsEachDistinctShapeWithTheMostWorkFirst) {
   EXPECT_TRUE(holds(text, "\ndouble,left,TN,4,3,9000,1,0,1,"));
   EXPECT_TRUE(holds(text, "\ncfloat,right,CT,6,7,5,1,0,1,")) << "B has the other layout";
   EXPECT_TRUE(holds(text, "\nother,left,NN,2,2,2,1,0,1,generic,"));
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 14) << "a block call's steps have no rows";
+  EXPECT_TRUE(holds(text, "\nfloat/double/double,left,NN,3,2,2,1,0,1,"));
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 15) << "a block call's steps have no rows";
   for (const char* part :
        {"\ncfloat,left,NC,2,2,9,1,0,1,", ",gram,contiguous,none\n", "\ndouble,left,NT,9,2,3,1,0,1,",
         ",in_place,", "\nfloat,left,NT,3,3,4,5,0,1,", ",gemm,interleaved,none\n",

@@ -23,6 +23,7 @@ void multiply(int calls) {
   oblong::gemm("C", "N", 1, matrix<Complex, Right>(5, 6), matrix<Complex>(5, 7), 0,
                matrix<Complex, Right>(6, 7));
   oblong::gemm("N", "N", 1, matrix<int>(2, 2), matrix<float>(2, 2), 0, matrix<float>(2, 2));
+  oblong::gemm("N", "N", 1, matrix<float>(3, 2), matrix<double>(2, 2), 0, matrix<double>(3, 2));
   oblong::gemv("T", 1, matrix<double>(11, 7),
                Kokkos::subview(matrix<double>(11, 1), Kokkos::ALL, 0), 0,
                Kokkos::subview(matrix<double>(7, 1), Kokkos::ALL, 0));

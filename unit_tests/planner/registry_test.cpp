@@ -50,8 +50,9 @@ TEST(Registry, EveryKernelOfThisBuildHasARoute) {
     routed.insert(route.kernel);
     has_gpu = has_gpu || !route.on_host;
   }
-  // These take no general product. The tests of gemm's rules and of gram reach them.
-  routed.insert({detail::ScaleSpec::name, detail::DmmaSyrkSpec::name});
+  // These take no general product. The tests of gemm's rules, of gram and of the formats reach
+  // them.
+  routed.insert({detail::ScaleSpec::name, detail::DmmaSyrkSpec::name, detail::HalfSpec::name});
   detail::for_each_kernel([&](auto spec) {
     const bool is_for_this_build = has_gpu || !spec.needs.has(capability::gpu);
     if (is_for_this_build && (spec.takes(ScalarKind::float32) || spec.takes(ScalarKind::float64))) {

@@ -85,9 +85,9 @@ void expect_within_limits(const Plan& plan, const Request& request) {
   } else {
     EXPECT_LE(round_up(Index{params(plan).block_n} * bytes, Index{simd_across} * vector_bytes) *
                   (plan.tile.k | 1),
-              largest_simd_block / (params(plan).stages_c ? 2 : 1));
+              largest_simd_block / (params(plan).staged_cols > 0 ? 2 : 1));
     EXPECT_LE(plan.tile.k, simd_kc);
-    if (is_single_kind(request.scalar) && plan.slices == 1 && !params(plan).stages_c) {
+    if (is_single_kind(request.scalar) && plan.slices == 1 && params(plan).staged_cols == 0) {
       EXPECT_LE(ceil_div(k, plan.tile.k), simd_kc) << "partial sums that are added straight to C";
     }
   }

@@ -42,6 +42,13 @@ struct BlockTypes {
       std::is_same_v<V, W> && std::is_same_v<C, W> && std::is_same_v<R, W> && std::is_same_v<G, W>
           ? kind_of<W>
           : ScalarKind::other;
+  /// Its `c` is of all the small matrices, if they agree.
+  static constexpr Kinds kinds{
+      element_kind<V>(), element_kind<W>(),
+      element_kind<R>() == element_kind<C>() && element_kind<G>() == element_kind<C>()
+          ? element_kind<C>()
+          : ScalarKind::other,
+      kind_of<Sum>};
 };
 
 template <class... Views>
@@ -200,6 +207,7 @@ Call make_block_call(const char* name, Operation operation, const VView& V, cons
             sizeof(typename Types::Sum),
             operation};
   call.more = more;
+  call.kinds = Types::kinds;
   return call;
 }
 

@@ -53,6 +53,15 @@ struct Operand {
   std::string (*label)(const void* view);
 };
 
+struct MatrixRef {
+  const void* data;
+  std::size_t rows, cols, row_stride, col_stride;
+};
+
+struct ProductRef {
+  MatrixRef a, b, c;
+};
+
 /// An alpha or beta that an integer sum cannot hold, if it has a name.
 struct Unfit {
   const char* name = nullptr;
@@ -69,7 +78,7 @@ struct Call {
   Operand a, b, c;
   /// `other` unless all three operands hold the same tuned scalar.
   ScalarKind scalar;
-  /// Whether the call goes to the generic kernel.
+  /// Whether the call brings generic kernels, for the products that no tuned one takes.
   bool generic;
   /// Of one partial sum in workspace, or 0 if sums cannot be kept in raw memory.
   std::size_t sum_bytes;
@@ -84,6 +93,8 @@ struct Call {
   /// Null unless `a`, `b` and `c` are the V, W and C of a block call. Then it points at R, and at G
   /// or the status after it.
   const Operand* more = nullptr;
+  Kinds kinds = {};
+  bool has_real_coefficients = true;
 };
 
 }  // namespace oblong::detail

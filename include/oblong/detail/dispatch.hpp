@@ -5,6 +5,7 @@
 #include <oblong/detail/generic_dots.hpp>
 #include <oblong/detail/generic_tiles.hpp>
 #include <oblong/detail/views.hpp>
+#include <oblong/detail/widen.hpp>
 #include <oblong/detail/writeback.hpp>
 #include <oblong/options.hpp>
 
@@ -23,12 +24,17 @@ class GenericKernels {
   /// Into workspace, or onto the sums there, for `write_back` to finish.
   virtual void stage(const GenericJob& job, bool adds) const = 0;
   virtual void write_back(const Writeback& job) const = 0;
+  /// These three are for a tuned sum, whose alpha and beta the first two give exactly.
+  [[nodiscard]] virtual ComplexDouble alpha() const = 0;
+  [[nodiscard]] virtual ComplexDouble beta() const = 0;
+  virtual void widen(const Widening& job) const = 0;
 
  protected:
   ~GenericKernels() = default;
 };
 
-/// Checks, plans and finds workspace. Compiled into the library for every execution space.
+/// Checks, plans and finds workspace, and takes tuned kernels where it can. Compiled into the
+/// library for every execution space.
 template <class Space>
 void run_generic(const Space& space, const Call& call, bool reads_inputs, bool reads_output,
                  const Options& options, const GenericKernels& kernels);
@@ -49,8 +55,22 @@ class GenericKernelsFor final : public GenericKernels {
   void write_back([[maybe_unused]] const Writeback& job) const override {
     if constexpr (Staged) detail::write_back<C>(space_, job, alpha_, beta_);
   }
+  [[nodiscard]] ComplexDouble alpha() const override { return exactly(alpha_); }
+  [[nodiscard]] ComplexDouble beta() const override { return exactly(beta_); }
+  void widen([[maybe_unused]] const Widening& job) const override {
+    if constexpr (is_compiled(kind_of<Sum>) && element_kind<C>() == kind_of<Sum>)
+      job.of_b ? detail::widen<Sum, B>(space_, job) : detail::widen<Sum, A>(space_, job);
+  }
 
  private:
+  static ComplexDouble exactly([[maybe_unused]] const Sum& coefficient) {
+    if constexpr (kind_of<Sum> == ScalarKind::other) {
+      return {};
+    } else {
+      return convert<ComplexDouble>(coefficient);
+    }
+  }
+
   template <class Result>
   void launch(const GenericJob& job, Sum alpha, Sum beta) const {
     using Kernel = Generic<Sum, A, B, Result>;
@@ -89,6 +109,9 @@ void dispatch(const Space& space, Call call, const Coefficient<Sum<AView, BView,
                 "oblong: this call keeps sums in workspace, so they must be trivially copyable");
   call.operation = Op;
   call.unfit = unfit_of(alpha, beta);
+  call.kinds = kinds_of<AView, BView, CView>;
+  if constexpr (is_complex<Scalar>)
+    call.has_real_coefficients = alpha.value.imag() == 0 && beta.value.imag() == 0;
   if constexpr (is_compiled(shared_kind<AView, BView, CView>)) {
     run_tuned(space, call, alpha.value, beta.value, options);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <oblong/detail/at_once.hpp>
 #include <oblong/detail/dispatch.hpp>
 
 namespace oblong::detail {
@@ -104,6 +105,8 @@ bool answers(const char* name, [[maybe_unused]] const Space* instance, const cha
     given.reads_inputs = product_factor != Scalar{};
     given.reads_output = source_factor != Scalar{};
     const auto multiply = [&] {
+      if (multiplies_at_once<Space>(mode_a, mode_b, product_factor, A, B, source_factor, C, {}))
+        return;
       const Space space = instance != nullptr ? *instance : Space();
       dispatch<Op, AView, BView, CView>(space, given.call, product_factor, source_factor, {});
 #ifdef KOKKOS_ENABLE_HPX

@@ -24,6 +24,14 @@ namespace oblong::detail {
 template <class Space>
 inline constexpr bool is_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
+/// Whether a launch can return before its work is done.
+template <class Space>
+inline constexpr bool launches_return_early = !is_host<Space>;
+#ifdef KOKKOS_ENABLE_HPX
+template <>
+inline constexpr bool launches_return_early<Kokkos::Experimental::HPX> = true;
+#endif
+
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T lesser(T x, T y) {
   return y < x ? y : x;

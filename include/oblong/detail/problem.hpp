@@ -64,6 +64,15 @@ struct Writeback {
   bool hermitian = false;
 };
 
+/// Some of an input, to be copied to workspace in the type of the sums. Its indices are in the
+/// order of their strides, and the copy's first is contiguous.
+struct Widening {
+  bool of_b;
+  const void* from;
+  void* to;
+  Index extents[3], from_strides[3], to_strides[3];
+};
+
 /// What the generic kernels' threads sum: squares of C from memory or, on a GPU, a team's tile
 /// through shared memory, or dot products.
 enum class GenericWay { squares, tiles, dots };

@@ -75,10 +75,16 @@ inline constexpr ScalarKind kind_of<ComplexFloat> = ScalarKind::complex32;
 template <>
 inline constexpr ScalarKind kind_of<ComplexDouble> = ScalarKind::complex64;
 
-constexpr bool is_compiled(ScalarKind kind) {
-  constexpr int compiled[] = {OBLONG_COMPILES_FLOAT, OBLONG_COMPILES_DOUBLE, OBLONG_COMPILES_CFLOAT,
-                              OBLONG_COMPILES_CDOUBLE, 0};
-  return compiled[static_cast<int>(kind)] != 0;
+template <class Element>
+constexpr ScalarKind element_kind() {
+  if constexpr (is_complex<Element>) {
+    return kind_of<Kokkos::complex<RealOf<Element>>>;
+  } else if constexpr (is_half<Element> && sizeof(Element) == 2) {
+    return std::is_same_v<Element, Kokkos::Experimental::half_t> ? ScalarKind::float16
+                                                                 : ScalarKind::bfloat16;
+  } else {
+    return kind_of<Element>;
+  }
 }
 
 /// The members of std::complex are for the host only, and nvcc warns of them in any function that a

@@ -26,6 +26,10 @@ inline constexpr ScalarKind shared_kind =
         ? kind_of<ElementOf<C>>
         : ScalarKind::other;
 
+template <class A, class B, class C>
+inline constexpr Kinds kinds_of{element_kind<ElementOf<A>>(), element_kind<ElementOf<B>>(),
+                                element_kind<ElementOf<C>>(), kind_of<Sum<A, B, C>>};
+
 /// Whether a View's elements are what its pointer and strides say. The atomic trait's proxy only
 /// changes how they are reached.
 template <class View>
@@ -119,6 +123,12 @@ KOKKOS_FUNCTION constexpr void check_view() {
 }
 
 template <class View>
+KOKKOS_FORCEINLINE_FUNCTION MatrixRef ref_to(const View& matrix) {
+  return {matrix.data(), matrix.extent(0), matrix.extent(1), stride_of(matrix, 0),
+          stride_of(matrix, 1)};
+}
+
+template <class View>
 std::string label_of(const void* view) {
   return static_cast<const View*>(view)->label();
 }
@@ -146,15 +156,17 @@ Call make_tensor_call(const char* name, const char* mode_a, const char* mode_b, 
   check_output<AView, BView, CView>();
   using Scalar = Sum<AView, BView, CView>;
   constexpr ScalarKind kind = shared_kind<AView, BView, CView>;
-  return {name,
-          mode_a,
-          mode_b,
-          make_operand<Space>(roles.a, A),
-          make_operand<Space>(roles.b, B),
-          make_operand<Space>(roles.c, C),
-          kind,
-          !is_compiled(kind),
-          has_raw_sums<Scalar> ? sizeof(Scalar) : 0};
+  Call call{name,
+            mode_a,
+            mode_b,
+            make_operand<Space>(roles.a, A),
+            make_operand<Space>(roles.b, B),
+            make_operand<Space>(roles.c, C),
+            kind,
+            !is_compiled(kind),
+            has_raw_sums<Scalar> ? sizeof(Scalar) : 0};
+  call.kinds = kinds_of<AView, BView, CView>;
+  return call;
 }
 
 template <class... Views>

@@ -10,7 +10,7 @@
 
 namespace oblong::detail {
 
-template <class Loop, int TeamsPerMultiprocessor>
+template <class Loop, int TeamsPerMultiprocessor, class A>
 class InnerProduct {
   using Scalar = typename Loop::Scalar;
   using Copies = typename Loop::Copies;
@@ -25,18 +25,19 @@ class InnerProduct {
       : scheduler_(scheduler), length_(plan.tile.k), upper_only_(plan.upper_only) {
     const Problem<Scalar>& p = scheduler.problem();
     a_ = lay_out_panel(Loop::format, 0, plan.tile.m, length_, p.a.line_stride, p.a.k_stride);
+    const int after_a = panel_cells(Loop::format, plan.tile.m, length_, sizeof(A) < sizeof(Scalar));
     b_ = one_input ? a_
-                   : lay_out_panel(Loop::format, panel_cells(Loop::format, plan.tile.m, length_),
-                                   plan.tile.n, length_, p.b.line_stride, p.b.k_stride);
+                   : lay_out_panel(Loop::format, after_a, plan.tile.n, length_, p.b.line_stride,
+                                   p.b.k_stride);
   }
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
     auto& smem = shared_storage<SharedStorage>(team);
-    const Panel<Scalar> a = a_.in(smem.cells);
+    const Panel<A> a = a_.in(reinterpret_cast<A*>(smem.cells));
     const Panel<Scalar> b = b_.in(smem.cells);
     const int rank = team.team_rank();
-    const WorkTile<Scalar> work = scheduler_.work_tile(team.league_rank());
+    const WorkTile<Scalar, A> work = scheduler_.template work_tile<A>(team.league_rank());
     const bool one_input = b_.first == a_.first;
     Loop loop(work, one_input, rank);
     for (int k = 0; k < work.a.k; k += length_) {
@@ -51,8 +52,9 @@ class InnerProduct {
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<const Scalar> global_panel(
-      const InputTile<Scalar>& x) const {
+  template <class Element>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<const Element> global_panel(
+      const InputTile<Element>& x) const {
     return {x.data, x.line_stride, x.k_stride, x.lines, lesser(length_, x.k)};
   }
 
@@ -62,14 +64,18 @@ class InnerProduct {
   PanelLayout a_{}, b_{};
 };
 
-template <class Loop, int TeamsPerMultiprocessor, class Space, class Scalar>
+/// `A` is the type in which that input is stored.
+template <class Loop, int TeamsPerMultiprocessor, class A = typename Loop::Scalar, class Space,
+          class Scalar>
 void launch_inner_product(const Pass<Space, Scalar>& pass, const InnerProductParams& params) {
-  if (pass.plan.adds_batch) {
-    const SegmentedInnerProduct<Loop, TeamsPerMultiprocessor> kernel(pass.problem, pass.plan);
-    return pass.launch(kernel.teams(), kernel);
+  if constexpr (std::is_same_v<A, Scalar>) {
+    if (pass.plan.adds_batch) {
+      const SegmentedInnerProduct<Loop, TeamsPerMultiprocessor> kernel(pass.problem, pass.plan);
+      return pass.launch(kernel.teams(), kernel);
+    }
   }
-  pass.template launch_tiles<InnerProduct<Loop, TeamsPerMultiprocessor>>(pass.plan,
-                                                                         params.one_input);
+  pass.template launch_tiles<InnerProduct<Loop, TeamsPerMultiprocessor, A>>(pass.plan,
+                                                                            params.one_input);
 }
 
 }  // namespace oblong::detail

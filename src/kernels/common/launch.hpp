@@ -32,6 +32,13 @@ struct Pass {
     return {problem, plan.block, plan.slice_k};
   }
 
+  /// Of this pass's problem.
+  [[nodiscard]] Formats formats() const {
+    Formats formats = plan.transposed ? plan.formats.transposed() : plan.formats;
+    if (plan.slices > 1) formats.c = Format::own;
+    return formats;
+  }
+
   template <class Element>
   [[nodiscard]] Element* workspace_at(Index byte) const {
     return reinterpret_cast<Element*>(static_cast<char*>(workspace) + byte);
@@ -62,6 +69,15 @@ inline constexpr bool is_built =
 /// Defined where the family says OBLONG_COMPILE_KERNEL; see compile.hpp.
 template <class Spec, class Space, class Scalar>
 void launch_compiled(const Pass<Space, Scalar>& pass, const typename Spec::Params& params);
+
+/// Calls `use` with a zero of the type that the pass's A holds: its scalar, or the narrow one.
+template <class Space, class Scalar, class Use>
+void with_element_of_a(const Pass<Space, Scalar>& pass, const Use& use) {
+  if constexpr (has_narrow(kind_of<Scalar>)) {
+    if (pass.formats().a == Format::narrow) return use(Narrow<Scalar>{});
+  }
+  use(Scalar{});
+}
 
 /// Calls `use` with `index`, which is below `Count`, as a compile-time constant.
 template <std::size_t Count, class Use>

@@ -12,17 +12,25 @@
 
 namespace oblong::detail {
 
-/// One thread for each element of C.
-template <class Scalar>
+/// One thread for each element of C, whose elements are `Stored`.
+template <class Scalar, class Stored = Scalar>
 struct AddSlices {
   // Adding a hundred slices in float would double the product's error.
   using Wide = Total<Scalar>;
   Shape shape;
-  Output<Scalar> partial, c;
+  Output<Scalar> partial;
+  Output<Stored> c;
   LinearCombination<Scalar> epilogue;
   int slices;
   /// Whether the sums above the diagonal serve both triangles, and then whether conjugated.
   bool mirrors, hermitian;
+
+  template <class Other>
+  [[nodiscard]] AddSlices<Scalar, Other> stored_as() const {
+    const Output<Other> other{reinterpret_cast<Other*>(c.data), c.row_stride, c.col_stride,
+                              c.batch_stride};
+    return {shape, partial, other, epilogue, slices, mirrors, hermitian};
+  }
 
   KOKKOS_FUNCTION void operator()(Index element) const {
     const Element at = locate(shape, element);
@@ -102,7 +110,9 @@ struct AddSlicesByVectors {
 template <class Scalar>
 struct AddSlicesByRows {
   static constexpr int segment = 256;
-  AddSlices<Scalar> job;
+  /// C may be of std::complex, which is aligned only as its parts are.
+  using Stored = std::conditional_t<is_complex<Scalar>, std::complex<RealOf<Scalar>>, Scalar>;
+  AddSlices<Scalar, Stored> job;
 
   [[nodiscard]] Shape segments() const {
     return {job.shape.m, ceil_div(job.shape.n, segment), 0, job.shape.batch};
@@ -125,7 +135,7 @@ struct AddSlicesByRows {
 };
 
 /// Several of a GPU's threads for each element, since one would wait for load after load.
-template <class Scalar>
+template <class Scalar, class Stored>
 struct AddManySlices {
   /// A wave of teams has up to 528 slices, which then take one round of loads.
   static constexpr int batch = sizeof(Scalar) > 8 ? 9 : 17;
@@ -136,7 +146,7 @@ struct AddManySlices {
   };
 
   /// Starting a thread costs more than its loads, so an element gets no more than it needs.
-  AddManySlices(const AddSlices<Scalar>& job, Index count)
+  AddManySlices(const AddSlices<Scalar, Stored>& job, Index count)
       : job(job),
         count(count),
         shift(job.slices <= 8 * batch    ? 5
@@ -145,7 +155,7 @@ struct AddManySlices {
 
   [[nodiscard]] int teams() const { return static_cast<int>(ceil_div(count, 1 << shift)); }
 
-  AddSlices<Scalar> job;
+  AddSlices<Scalar, Stored> job;
   Index count;
   int shift;  // a team takes 2^shift elements
 
@@ -203,20 +213,23 @@ AddSlices<Scalar> reduction_of(Problem<Scalar> problem, Output<Scalar> partial,
   return {shape, partial, problem.c, epilogue_of(problem), slices, plan.upper_only, hermitian};
 }
 
-template <class Space, class Scalar>
-void launch_reduction(const Space& space, const AddSlices<Scalar>& job, Variant variant) {
+template <class Space, class Scalar, class Stored>
+void launch_reduction(const Space& space, const AddSlices<Scalar, Stored>& job, Variant variant) {
   const std::string text = std::string(variant.label()) + "::add_slices";
   const char* label = text.c_str();
   const Shape& shape = job.shape;
   if constexpr (is_host<Space>) {
-    const AddSlicesByRows<Scalar> kernel{job};
+    using Kernel = AddSlicesByRows<Scalar>;
+    const Kernel kernel{job.template stored_as<typename Kernel::Stored>()};
     launch_range(label, space, shape.batch * shape.m * kernel.segments().n, kernel);
   } else {
-    using Many = AddManySlices<Scalar>;
+    using Many = AddManySlices<Scalar, Stored>;
     const Index count = shape.batch * shape.m * shape.n;
-    const AddSlicesByVectors<Scalar> wide{job};
-    if (job.slices < many_slices && count >= wide.least_elements && wide.applies())
-      return launch_range_early(label, space, shape.batch * shape.m * wide.vectors.n, wide);
+    if constexpr (std::is_same_v<Scalar, Stored>) {
+      const AddSlicesByVectors<Scalar> wide{job};
+      if (job.slices < many_slices && count >= wide.least_elements && wide.applies())
+        return launch_range_early(label, space, shape.batch * shape.m * wide.vectors.n, wide);
+    }
     if (job.slices < many_slices) return launch_range_early(label, space, count, job);
     const Many kernel(job, count);
     launch_teams_early(label, space, kernel.teams(), kernel);

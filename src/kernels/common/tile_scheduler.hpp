@@ -59,9 +59,10 @@ struct OutputTile {
 };
 
 /// One block of C and one slice of k.
-template <class Scalar>
+template <class Scalar, class A = Scalar>
 struct WorkTile {
-  InputTile<Scalar> a, b;
+  InputTile<A> a;
+  InputTile<Scalar> b;
   OutputTile<Scalar> c;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile from_row(int row) const {
@@ -153,15 +154,19 @@ class TileScheduler {
             tile.col_block};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile(const Place& at) const {
+  /// `A` is the type in which that input is stored.
+  template <class A = Scalar>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar, A> work_tile(const Place& at) const {
     const Problem<Scalar>& p = problem_;
-    return {{p.a.data + at.a, p.a.line_stride, p.a.k_stride, at.rows, at.k, p.a.conjugate},
+    return {{reinterpret_cast<const A*>(p.a.data) + at.a, p.a.line_stride, p.a.k_stride, at.rows,
+             at.k, p.a.conjugate},
             {p.b.data + at.b, p.b.line_stride, p.b.k_stride, at.cols, at.k, p.b.conjugate},
             {p.c.data + at.c, p.c.row_stride, p.c.col_stride, at.rows, at.cols, epilogue_of(p)}};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar> work_tile(int number) const {
-    return work_tile(place(number));
+  template <class A = Scalar>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION WorkTile<Scalar, A> work_tile(int number) const {
+    return work_tile<A>(place(number));
   }
 
   /// For a kernel that may be given a halo or classes of rows, so that each sector of C has one

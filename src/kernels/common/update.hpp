@@ -12,7 +12,7 @@
 
 namespace oblong::detail {
 
-template <class Loop, int TeamsPerMultiprocessor>
+template <class Loop, int TeamsPerMultiprocessor, class A>
 class Update {
   using Scalar = typename Loop::Scalar;
   using Copies = typename Loop::Copies;
@@ -28,19 +28,22 @@ class Update {
     const Tile& tile = plan.tile;
     const Problem<Scalar>& p = scheduler.problem();
     const int first = resident_cells(Loop::format, tile.k, tile.n);
-    a_ = lay_out_panel(Loop::format, first, tile.k, length_, p.a.k_stride, p.a.line_stride);
-    c_ = lay_out_panel(Loop::format, first + panel_cells(Loop::format, tile.k, length_), tile.n,
-                       length_, p.c.col_stride, p.c.row_stride);
+    constexpr bool narrow = sizeof(A) < sizeof(Scalar);
+    a_ = lay_out_panel(Loop::format, narrow ? 2 * first : first, tile.k, length_, p.a.k_stride,
+                       p.a.line_stride);
+    c_ = lay_out_panel(Loop::format, first + panel_cells(Loop::format, tile.k, length_, narrow),
+                       tile.n, length_, p.c.col_stride, p.c.row_stride);
   }
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
     auto& smem = shared_storage<SharedStorage>(team);
-    const Panel<Scalar> a = a_.in(smem.cells);
+    const Panel<A> a = a_.in(reinterpret_cast<A*>(smem.cells));
     const Panel<Scalar> c = c_.in(smem.cells);
     const int rank = team.team_rank();
-    const WorkTile<Scalar> work = scheduler_.work_tile(team.league_rank() / team_group_)
-                                      .from_row(team.league_rank() % team_group_ * length_);
+    const WorkTile<Scalar, A> work =
+        scheduler_.template work_tile<A>(team.league_rank() / team_group_)
+            .from_row(team.league_rank() % team_group_ * length_);
     if (work.c.rows <= 0) return;
     const bool reads_c = work.c.epilogue.reads_source();
 
@@ -63,15 +66,15 @@ class Update {
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<const Scalar> a_from(
-      const WorkTile<Scalar>& work, int row) const {
-    const InputTile<Scalar> a = work.a.from_line(row);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<const A> a_from(
+      const WorkTile<Scalar, A>& work, int row) const {
+    const InputTile<A> a = work.a.from_line(row);
     const Problem<Scalar>& p = scheduler_.problem();
     const bool read_by_all = p.shape.m <= 2 * length_ && p.a.batch_stride == 0;
     return {a.data, a.k_stride, a.line_stride, a.k, lesser(length_, a.lines), read_by_all};
   }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<Scalar> c_from(const WorkTile<Scalar>& work,
-                                                                       int row) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GlobalPanel<Scalar> c_from(
+      const WorkTile<Scalar, A>& work, int row) const {
     const OutputTile<Scalar> c = work.c.from_row(row);
     return {c.data, c.col_stride, c.row_stride, c.cols, lesser(length_, c.rows)};
   }
@@ -81,11 +84,14 @@ class Update {
   PanelLayout a_{}, c_{};
 };
 
-template <class Loop, int TeamsPerMultiprocessor, bool Early = false, class Space, class Scalar>
+/// `A` is the type in which that input is stored.
+template <class Loop, int TeamsPerMultiprocessor, bool Early = false,
+          class A = typename Loop::Scalar, class Space, class Scalar>
 void launch_update(const Pass<Space, Scalar>& pass, const UpdateParams& params) {
   const TileScheduler<Scalar> scheduler = pass.scheduler();
   const int teams = scheduler.count() * params.team_group;
-  const auto kernel = Update<Loop, TeamsPerMultiprocessor>(scheduler, pass.plan, params.team_group);
+  const auto kernel =
+      Update<Loop, TeamsPerMultiprocessor, A>(scheduler, pass.plan, params.team_group);
   if constexpr (Early) {
     launch_teams_early(pass.plan.variant.label(), pass.space, teams, kernel);
   } else {

@@ -77,7 +77,7 @@ template <int N, int Threads, class Scalar, class Use>
 OBLONG_DEVICE void with_column_copier(const InputTile<Scalar>& b, int thread, const Use& use) {
   constexpr int unit = unit_k<Scalar>;
   if constexpr (unit > 1) {
-    if (has_aligned_units(b))
+    if (has_aligned_units<Scalar>(b))
       return use(Copier<Scalar, ByColumns<Scalar, N, Threads, unit>>(b, thread));
   }
   use(Copier<Scalar, ByColumns<Scalar, N, Threads, 1>>(b, thread));

@@ -13,7 +13,8 @@
 
 namespace oblong::detail {
 
-template <class Scalar, int WarpCount, int N, int Depth, int TeamsPerMultiprocessor>
+/// `A` is the type that A holds.
+template <class Scalar, class A, int WarpCount, int N, int Depth, int TeamsPerMultiprocessor>
 struct BlockedDmma {
   struct SharedStorage {
     SharedChunk<Scalar, N> stages[2][Depth];
@@ -26,14 +27,14 @@ struct BlockedDmma {
 
   OBLONG_DEVICE void operator()(const Kokkos::TeamPolicy<Kokkos::Cuda>::member_type& team) const {
     const SharedStorage& smem = uniform_shared_storage<SharedStorage>(team);
+    const WorkTile<Scalar, A> work = scheduler.template work_tile<A>(team.league_rank());
     const int thread = team.team_rank();
     const int row = warp_of(thread) * fragment_rows<Scalar>;
-    const WorkTile<Scalar> work = scheduler.work_tile(team.league_rank());
-    const DmmaLane<Scalar> lane(work, lane_of(thread));
+    const DmmaLane<Scalar, A> lane(work, lane_of(thread));
     prefetch_rows(work.c.from_row(row), fragment_rows<Scalar>, lane_of(thread));
     DmmaAccumulators<N> sums = {};
     with_copier<N, threads>(work.b, thread, [&](auto copier) {
-      DmmaPipeline<Scalar, N, Depth, decltype(copier)>(work, lane, row, copier, smem.stages)
+      DmmaPipeline<Scalar, A, N, Depth, decltype(copier)>(work, lane, row, copier, smem.stages)
           .multiply(team, sums);
     });
     lane.finish(sums, work.c, row);
@@ -45,9 +46,11 @@ void launch_kernel(DmmaBlockedSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& p
                    const DmmaBlockedSpec::Params& params) {
   with_constant<std::size(dmma_blocked_configs)>(params.config, [&](auto number) {
     constexpr DmmaConfig config = dmma_blocked_configs[number];
-    if constexpr (dmma_takes(kind_of<Scalar>, config)) {
-      pass.template launch_tiles<
-          BlockedDmma<Scalar, config.warps, config.n, config.chunks, config.per_multiprocessor>>();
+    constexpr bool narrow = has_narrow(kind_of<Scalar>) && config.serves == DmmaConfig::narrow;
+    if constexpr (dmma_takes(kind_of<Scalar>, config, narrow)) {
+      using A = std::conditional_t<narrow, Narrow<Scalar>, Scalar>;
+      pass.template launch_tiles<BlockedDmma<Scalar, A, config.warps, config.n, config.chunks,
+                                             config.per_multiprocessor>>();
     }
   });
 }

@@ -8,7 +8,7 @@ namespace oblong::detail {
 
 /// Sums the products of panels along k. A warp takes up to a quarter of the largest tile. If fewer
 /// warps cover C, k is partitioned among them.
-template <class ScalarType, int Threads, int Side>
+template <class ScalarType, int Threads, int Side, class A>
 class DmmaInnerProduct {
  public:
   using Scalar = ScalarType;
@@ -17,7 +17,7 @@ class DmmaInnerProduct {
   static constexpr int threads = Threads;
   using Copies = AsyncCopies<threads>;
 
-  OBLONG_DEVICE DmmaInnerProduct(const WorkTile<Scalar>& work, bool one_input, int rank)
+  OBLONG_DEVICE DmmaInnerProduct(const WorkTile<Scalar, A>& work, bool one_input, int rank)
       : work_(work),
         step_(work.a.conjugate, work.b.conjugate),
         one_input_(one_input),
@@ -38,8 +38,8 @@ class DmmaInnerProduct {
     }
   }
 
-  OBLONG_DEVICE void add(const Panel<Scalar>& a, const Panel<Scalar>& b, int length) {
-    const bool diagonal = one_input_ && row_ == col_;
+  OBLONG_DEVICE void add(const Panel<A>& a, const Panel<Scalar>& b, int length) {
+    const bool diagonal = std::is_same_v<A, Scalar> && one_input_ && row_ == col_;
     diagonal ? add<true>(a, b, length) : add<false>(a, b, length);
   }
 
@@ -120,15 +120,15 @@ class DmmaInnerProduct {
 
   // On the diagonal of a C that mirrors, the rows are the columns.
   template <bool Diagonal>
-  OBLONG_DEVICE void add(const Panel<Scalar>& a, const Panel<Scalar>& b, int length) {
+  OBLONG_DEVICE void add(const Panel<A>& a, const Panel<Scalar>& b, int length) {
     const int line = lane_of(rank_) / 4 & (lines_ - 1);
     const int span = 8 / lines_ * step_k;
     const int lane_k = lane_of(rank_) / 4 / lines_ * step_k + rank_ % 4;
     const int cols = work_.c.cols - col_;
     // Lines beyond the edge repeat the last; their sums are never stored.
-    const auto byte_of = [&](const Panel<Scalar>& panel, int wanted, int lines) {
+    const auto byte_of = [&](const auto& panel, int wanted, int lines) {
       return settled((lesser(wanted, lines - 1) * panel.line_step + lane_k * panel.step) *
-                     sizeof(Scalar));
+                     sizeof(*panel.cells));
     };
     unsigned rows_at[warp_rows / 8];
     unsigned cols_at[groups_across];
@@ -144,12 +144,12 @@ class DmmaInnerProduct {
       RowSlots<Scalar> slots[groups_down];
       OBLONG_UNROLL
       for (int j = 0; j < groups_across; ++j)
-        columns[j] = read_slots(&at_byte(b.cells + k * b.step, cols_at[j]), b.step, left);
+        columns[j] = read_slots<Scalar>(&at_byte(b.cells + k * b.step, cols_at[j]), b.step, left);
       OBLONG_UNROLL
       for (int i = 0; i < warp_rows / 8; ++i) {
         slots[i * 8 / group_rows].rows[i % (group_rows / 8)] =
             Diagonal ? columns[i]
-                     : read_slots(&at_byte(a.cells + k * a.step, rows_at[i]), a.step, left);
+                     : read_slots<Scalar>(&at_byte(a.cells + k * a.step, rows_at[i]), a.step, left);
       }
       OBLONG_UNROLL
       for (int j = 0; j < groups_across; ++j) {
@@ -172,7 +172,7 @@ class DmmaInnerProduct {
     return warp_rows == warp_cols && one_input_ && across_ == 2;
   }
 
-  const WorkTile<Scalar>& work_;
+  const WorkTile<Scalar, A>& work_;
   DmmaStep<Scalar> step_;
   bool one_input_;  // so that C mirrors, and only its upper triangle is summed
   int rank_, across_, partitions_, partition_, pace_, row_, col_;

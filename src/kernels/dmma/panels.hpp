@@ -18,11 +18,13 @@ template <class Scalar>
 inline constexpr int dmma_step_k = 8 / reals_in<Scalar>;
 
 /// Lane t of four takes value t of a step and, if real, the one `gap` later. From `left` on
-/// they are zero.
-template <class Scalar, class Stride>
-OBLONG_DEVICE Slots read_slots(const Scalar* first, Stride k_stride, int left,
+/// they are zero. The elements are the scalar of the sums, or its narrow type.
+template <class Scalar, class Element, class Stride>
+OBLONG_DEVICE Slots read_slots(const Element* first, [[maybe_unused]] Stride k_stride, int left,
                                [[maybe_unused]] int gap = 4) {
-  if constexpr (is_complex<Scalar>) {
+  if constexpr (is_complex<Scalar> && !is_complex<Element>) {
+    return {left > 0 ? first[0] : 0, 0};
+  } else if constexpr (is_complex<Scalar>) {
     AlignedArrayOf<1, Scalar> parts{};
     if (left > 0) parts = *reinterpret_cast<const AlignedArrayOf<1, Scalar>*>(first);
     return {parts.at[0], parts.at[1]};

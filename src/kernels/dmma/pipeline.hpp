@@ -14,7 +14,7 @@
 namespace oblong::detail {
 
 /// A stage holds `Depth` chunks. Its products must last as long as a load from memory does.
-template <class Scalar, int N, int Depth, class Copier>
+template <class Scalar, class A, int N, int Depth, class Copier>
 class DmmaPipeline {
   static constexpr int chunk_k = dmma_chunk_k<Scalar>;
   static constexpr int stage_k = Depth * chunk_k;
@@ -22,8 +22,9 @@ class DmmaPipeline {
 
  public:
   /// For the warp's rows from `row` on.
-  OBLONG_DEVICE DmmaPipeline(const WorkTile<Scalar>& work, const DmmaLane<Scalar>& lane, int row,
-                             const Copier& copier, const SharedChunk<Scalar, N> (&stages)[2][Depth])
+  OBLONG_DEVICE DmmaPipeline(const WorkTile<Scalar, A>& work, const DmmaLane<Scalar, A>& lane,
+                             int row, const Copier& copier,
+                             const SharedChunk<Scalar, N> (&stages)[2][Depth])
       : multiplier_(work, lane),
         loader_(lane.loader(work.a, row)),
         copier_(copier),
@@ -59,7 +60,7 @@ class DmmaPipeline {
 
  private:
   struct RowStage {
-    RowChunk<Scalar> chunks[Depth];
+    RowChunk<Scalar, A> chunks[Depth];
   };
 
   template <RowAccess Way, class Member>
@@ -68,7 +69,7 @@ class DmmaPipeline {
     for (; left_ > 0; left_ -= stage_k) {
       const RowStage at_hand = a_;
       OBLONG_UNROLL
-      for (RowChunk<Scalar>& chunk : a_.chunks) chunk = loader_.template load_next<Way>();
+      for (RowChunk<Scalar, A>& chunk : a_.chunks) chunk = loader_.template load_next<Way>();
       const std::uint32_t last = add_all_but_last(sums, at_hand);
       multiplier_.add_and_continue(sums, at_hand.chunks[Depth - 1], last, next_stage_, [&] {
         wait_for_copies<0>();
@@ -98,8 +99,8 @@ class DmmaPipeline {
     for (int i = 0; i < Depth; ++i) copier_.copy_next_if(wanted, stage + i * chunk_bytes);
   }
 
-  DmmaMultiplier<Scalar, N, typename Copier::Reader> multiplier_;
-  RowLoader<Scalar> loader_;
+  DmmaMultiplier<Scalar, N, typename Copier::Reader, A> multiplier_;
+  RowLoader<Scalar, A> loader_;
   Copier copier_;
   RowAccess access_;
   std::uint32_t stage_, next_stage_;

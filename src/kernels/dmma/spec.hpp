@@ -61,6 +61,10 @@ struct DmmaTiledSpec : TiledSpec<Derived> {
 struct DmmaBlockedSpec : DmmaTiledSpec<DmmaBlockedSpec> {
   static constexpr std::string_view name = "dmma/blocked";
   static constexpr int configs = std::size(dmma_blocked_configs);
+  static bool takes_formats(const Request& request) { return is_own_or_narrow_a(request); }
+  static std::vector<Request> examples(ScalarKind scalar) {
+    return with_narrow_examples(TiledSpec::examples(scalar));
+  }
 
   struct Costs : DmmaTileCosts {
     explicit Costs(const Constants& from);
@@ -95,6 +99,7 @@ struct DmmaUpdateSpec : UpdateSpec {
   static constexpr std::string_view name = "dmma/update";
   static constexpr Capabilities needs = dmma_needs;
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
+  static bool takes_formats(const Request& request) { return is_own_or_narrow_a(request); }
 
   struct Costs : UpdateCosts {
     explicit Costs(const Constants& from);
@@ -123,6 +128,7 @@ struct DmmaInnerProductSpec : InnerProductSpec {
   static constexpr std::string_view name = "dmma/inner_product";
   static constexpr Capabilities needs = dmma_needs;
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
+  static bool takes_formats(const Request& request) { return is_own_or_narrow_a(request); }
 
   struct Costs : InnerProductCosts {
     explicit Costs(const Constants& from);

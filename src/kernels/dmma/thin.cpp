@@ -15,9 +15,14 @@ template <class Scalar>
 void launch_kernel(DmmaUpdateSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
                    const UpdateParams& params) {
   with_constant<std::size(dmma_update_configs)>(params.config, [&](auto number) {
-    constexpr PanelConfig config = dmma_update_configs[number];
-    using Loop = DmmaUpdate<Scalar, config.threads, config.size>;
-    launch_update<Loop, config.per_multiprocessor, config.early>(pass, params);
+    with_element_of_a(pass, [&](auto zero) {
+      using A = decltype(zero);
+      constexpr PanelConfig config = dmma_update_configs[decltype(number)::value];
+      using Loop = DmmaUpdate<Scalar, config.threads, config.size, A>;
+      constexpr bool is_float_basis = !std::is_same_v<A, Scalar> && !is_complex<Scalar>;
+      if constexpr (config.size <= deepest_wide_update || is_float_basis)
+        launch_update<Loop, config.per_multiprocessor, config.early, A>(pass, params);
+    });
   });
 }
 
@@ -25,9 +30,12 @@ template <class Scalar>
 void launch_kernel(DmmaInnerProductSpec /*spec*/, const Pass<Kokkos::Cuda, Scalar>& pass,
                    const InnerProductParams& params) {
   with_constant<std::size(dmma_inner_configs)>(params.config, [&](auto number) {
-    constexpr PanelConfig config = dmma_inner_configs[number];
-    using Loop = DmmaInnerProduct<Scalar, config.threads, config.size>;
-    launch_inner_product<Loop, config.per_multiprocessor>(pass, params);
+    with_element_of_a(pass, [&](auto zero) {
+      using A = decltype(zero);
+      constexpr PanelConfig config = dmma_inner_configs[decltype(number)::value];
+      using Loop = DmmaInnerProduct<Scalar, config.threads, config.size, A>;
+      launch_inner_product<Loop, config.per_multiprocessor, A>(pass, params);
+    });
   });
 }
 

@@ -33,6 +33,9 @@ void DmmaUpdateSpec::candidates(const Request& request, const Device& /*device*/
     const PanelConfig& config = dmma_update_configs[number];
     if (k > config.size || (config.size > 16 && k <= config.size / 2)) continue;
     if (config.early && bytes > most_early_bytes) continue;
+    if (config.size > deepest_wide_update &&
+        (!has_narrow_a(request) || is_complex_kind(request.scalar) || n > widest_deep_update))
+      continue;
     list(panel_kernel(number, config), widest, request, sink);
     if (n > widest / 2) list(panel_kernel(number, config), widest / 2, request, sink);
   }
@@ -87,7 +90,7 @@ std::vector<Request> DmmaUpdateSpec::examples(ScalarKind scalar) {
   for (const PanelConfig& config : dmma_update_configs) {
     if (!config.early) examples.push_back({{1, 1, config.size, 1}, scalar});
   }
-  return examples;
+  return with_narrow_examples(examples);
 }
 
 void DmmaInnerProductSpec::candidates(const Request& request, const Device& device,
@@ -142,7 +145,7 @@ double DmmaInnerProductSpec::nanoseconds(const Decomposition& plan, const Params
 std::vector<Request> DmmaInnerProductSpec::examples(ScalarKind scalar) {
   std::vector<Request> examples;
   add_examples(examples, 1, 1, scalar);
-  return examples;
+  return with_narrow_examples(examples);
 }
 
 void DmmaSyrkSpec::candidates(const Request& request, const Device& device, const Costs& /*costs*/,

@@ -10,7 +10,8 @@ constexpr int tiles_per_panel = 8;
 bool is_listed(const DmmaConfig& config, const Request& request, const Search& search) {
   // One of half the width does the same with less.
   const bool too_wide = config.n > 32 && config.n >= 2 * request.shape.n;
-  return dmma_takes(request.scalar, config) && (search.exhaustive || !too_wide || !search.has_plan);
+  return dmma_takes(request.scalar, config, has_narrow_a(request)) &&
+         (search.exhaustive || !too_wide || !search.has_plan);
 }
 
 // A step takes `step_chunks` chunks of k.

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "kernels/dmma/panels.hpp"
+#include "kernels/dmma/sizes.hpp"
 
 namespace oblong::detail {
 
 /// Multiplies panels of A's columns by a B that stays in registers, which leaves all of shared
 /// memory to the panels. The instructions compute C' = B' A', each warp for some columns of B.
-template <class ScalarType, int Threads, int Depth>
+template <class ScalarType, int Threads, int Depth, class A>
 class DmmaUpdate {
  public:
   using Scalar = ScalarType;
@@ -16,7 +17,7 @@ class DmmaUpdate {
   static constexpr int threads = Threads;
   using Copies = AsyncCopies<threads>;
 
-  OBLONG_DEVICE DmmaUpdate(const WorkTile<Scalar>& work, SharedStorage& /*smem*/, int rank)
+  OBLONG_DEVICE DmmaUpdate(const WorkTile<Scalar, A>& work, SharedStorage& /*smem*/, int rank)
       : work_(work), step_(work.b.conjugate, work.a.conjugate), lane_(lane_of(rank)) {
     const InputTile<Scalar>& b = work.b;
     const int across = b.lines <= warp_cols ? 1 : b.lines <= 2 * warp_cols ? 2 : 4;
@@ -26,18 +27,18 @@ class DmmaUpdate {
     row_step_ = threads / warp_size / across * warp_rows;
     OBLONG_UNROLL
     for (int half = 0; half < warp_cols / 8; ++half) {
-      const Scalar* line =
-          b.data + lesser(col_ + 8 * half + lane_ / 4, b.lines - 1) * b.line_stride;
+      const int col = col_ + (folds ? 0 : 8 * half) + lane_ / 4;
+      const Scalar* line = b.data + lesser(col, b.lines - 1) * b.line_stride;
       OBLONG_UNROLL
-      for (int i = 0; i < steps; ++i) {
-        const int k = i * step_k + first_k();
-        b_[i].rows[half] = read_slots(line + k * b.k_stride, b.k_stride, b.k - k, gap());
+      for (int i = 0; i < held_steps; ++i) {
+        const int k = (i + (folds ? half * held_steps : 0)) * step_k + first_k();
+        b_[i].rows[half] = read_slots<Scalar>(line + k * b.k_stride, b.k_stride, b.k - k, gap());
       }
     }
   }
 
   /// Finishes the first `rows` of C's panel, and may write on to a multiple of 16.
-  OBLONG_DEVICE void multiply(const Panel<Scalar>& a, const Panel<Scalar>& c, int rows) const {
+  OBLONG_DEVICE void multiply(const Panel<A>& a, const Panel<Scalar>& c, int rows) const {
     if (col_ >= work_.c.cols) return;
     !work_.c.epilogue.reads_source() ? multiply<false>(a, c, rows) : multiply<true>(a, c, rows);
   }
@@ -48,15 +49,25 @@ class DmmaUpdate {
 
   // Floats that run along a panel avoid bank conflicts only if a lane takes two neighbours in k.
   [[nodiscard]] OBLONG_DEVICE bool takes_pairs() const {
-    return std::is_same_v<Scalar, float> && work_.a.line_stride <= work_.a.k_stride;
+    return std::is_same_v<A, float> && !is_complex<Scalar> &&
+           work_.a.line_stride <= work_.a.k_stride;
   }
   [[nodiscard]] OBLONG_DEVICE int first_k() const { return lane_ % 4 * (takes_pairs() ? 2 : 1); }
   [[nodiscard]] OBLONG_DEVICE int gap() const { return takes_pairs() ? 1 : 4; }
 
+  OBLONG_DEVICE static void swap_columns(double (&sums)[4]) {
+    const double first[] = {sums[0], sums[1]};
+    OBLONG_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      sums[i] = sums[2 + i];
+      sums[2 + i] = first[i];
+    }
+  }
+
   template <bool ReadsC>
-  OBLONG_DEVICE void multiply(const Panel<Scalar>& a, const Panel<Scalar>& c, int rows) const {
+  OBLONG_DEVICE void multiply(const Panel<A>& a, const Panel<Scalar>& c, int rows) const {
     const int depth = work_.a.k;
-    const Scalar* from = &a.at(first_k(), first_row_ + row_in_slot(lane_ / 4));
+    const A* from = &a.at(first_k(), first_row_ + row_in_slot(lane_ / 4));
     const int row = row_in_slot(lane_ % 4 * 2);
     const int other_row = row_in_slot(lane_ % 4 * 2 + 1) - row;
     Scalar* to = &c.at(col_ + lane_ / 4, first_row_ + row);
@@ -68,8 +79,8 @@ class DmmaUpdate {
       const auto read = [&](int step) {
         OBLONG_UNROLL
         for (int half = 0; half < halves; ++half) {
-          next[half] = read_slots(from + step * step_k * a.line_step + 8 * half * a.step,
-                                  a.line_step, depth - first_k() - step * step_k, gap());
+          next[half] = read_slots<Scalar>(from + step * step_k * a.line_step + 8 * half * a.step,
+                                          a.line_step, depth - first_k() - step * step_k, gap());
         }
       };
       read(0);
@@ -79,10 +90,14 @@ class DmmaUpdate {
         const Slots at_hand[halves] = {next[0], next[1]};
         if (step + 1 < steps) read(step + 1);
         OBLONG_UNROLL
-        for (int half = 0; half < halves; ++half) step_.add(sums[half], b_[step], at_hand[half]);
+        for (int half = 0; half < halves; ++half) {
+          if (step == held_steps) swap_columns(sums[half]);
+          step_.add(sums[half], b_[step % held_steps], at_hand[half]);
+        }
       }
       OBLONG_UNROLL
       for (int half = 0; half < halves; ++half) {
+        if (folds) swap_columns(sums[half]);
         Scalar results[4];
         const auto cell = [&](int right, int down) -> Scalar& {
           return to[right * c.line_step + (8 * half + down * other_row) * c.step];
@@ -105,11 +120,15 @@ class DmmaUpdate {
   static constexpr int halves = 2, warp_rows = 8 * halves, warp_cols = fragment_rows<Scalar>;
   static constexpr int step_k = dmma_step_k<Scalar>;
   static constexpr int steps = Depth / step_k;
+  /// Whether the second half of k takes the registers of B's second eight columns. The sums change
+  /// places when it starts.
+  static constexpr bool folds = Depth > deepest_wide_update;
+  static constexpr int held_steps = folds ? steps / 2 : steps;
 
-  const WorkTile<Scalar>& work_;
+  const WorkTile<Scalar, A>& work_;
   DmmaStep<Scalar> step_;
   int lane_, col_, first_row_, row_step_;
-  RowSlots<Scalar> b_[steps];
+  RowSlots<Scalar> b_[held_steps];
 };
 
 }  // namespace oblong::detail

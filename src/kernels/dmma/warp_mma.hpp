@@ -8,16 +8,16 @@
 namespace oblong::detail {
 
 /// Which rows and columns a lane holds. That follows from the wide accesses that A and C allow.
-template <class Scalar>
+template <class Scalar, class A = Scalar>
 class DmmaLane {
  public:
-  OBLONG_DEVICE DmmaLane(const WorkTile<Scalar>& work, int lane)
-      : lane_(lane), access_(row_access(work.a)), pairing_(pairing_of(work.c)) {}
+  OBLONG_DEVICE DmmaLane(const WorkTile<Scalar, A>& work, int lane)
+      : lane_(lane), access_(row_access<Scalar>(work.a)), pairing_(pairing_of(work.c)) {}
 
   [[nodiscard]] OBLONG_DEVICE RowAccess access() const { return access_; }
 
   /// Of the warp's rows from `row` on.
-  [[nodiscard]] OBLONG_DEVICE RowLoader<Scalar> loader(const InputTile<Scalar>& a, int row) const {
+  [[nodiscard]] OBLONG_DEVICE RowLoader<Scalar, A> loader(const InputTile<A>& a, int row) const {
     return {a, held(row).rows, lane_};
   }
 
@@ -54,16 +54,16 @@ template <int N>
 using DmmaAccumulators = double[N / 2];
 
 /// Of 16 real or 8 complex rows, by `N` columns.
-template <class Scalar, int N, class Reader>
+template <class Scalar, int N, class Reader, class A = Scalar>
 class DmmaMultiplier {
   static constexpr int groups = N / 8;
   static constexpr int units = 2 * groups;  // of B, that a lane takes from each stage
   static constexpr int ahead = groups == 1 ? 2 : 4;
   static constexpr int steps = 8 / sizeof(RealOf<Scalar>);  // instructions that a unit feeds
-  using Chunk = RowChunk<Scalar>;
+  using Chunk = RowChunk<Scalar, A>;
 
  public:
-  OBLONG_DEVICE DmmaMultiplier(const WorkTile<Scalar>& work, const DmmaLane<Scalar>& lane)
+  OBLONG_DEVICE DmmaMultiplier(const WorkTile<Scalar, A>& work, const DmmaLane<Scalar, A>& lane)
       : reader_(lane.template reader<Reader>()), step_(work.a.conjugate, work.b.conjugate) {}
 
   /// Loads the first units of a stage. From then on they are loaded a few instructions ahead.
@@ -108,8 +108,12 @@ class DmmaMultiplier {
       RowSlots<Scalar> a;
       OBLONG_UNROLL
       for (int row = 0; row < Chunk::rows; ++row) {
-        const Unit<Scalar>& values = chunk.units[row][unit / groups];
-        a.rows[row] = {values.at[2 * step], values.at[2 * step + 1]};
+        const auto& values = chunk.units[row][unit / groups].at;
+        if constexpr (is_complex<Scalar> && !is_complex<A>) {
+          a.rows[row] = {values[step], 0};
+        } else {
+          a.rows[row] = {values[2 * step], values[2 * step + 1]};
+        }
       }
       step_.add(&sums[unit % groups * 4], a, {b.at[2 * step], b.at[2 * step + 1]});
     }

@@ -21,7 +21,7 @@ struct WarpGroups {
 template <class Real>
 void launch_fused_deep_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                             const FusedPlan& plan) {
-  with_dmma_tiles<Real>(plan.layout, [&](auto tiles) {
+  with_dmma_tiles(job, plan.layout, [&](auto tiles) {
     launch_deep_teams(variants::fused.label(), space, plan.teams,
                       PanelPass<decltype(tiles), WarpGroups>(job, plan.layout));
   });

@@ -11,7 +11,7 @@ namespace oblong::detail {
 template <class Real>
 void launch_fused_dmma(const Kokkos::Cuda& space, const FusedJob<Real>& job,
                        const FusedPlan& plan) {
-  with_dmma_tiles<Real>(plan.layout, [&](auto tiles) {
+  with_dmma_tiles(job, plan.layout, [&](auto tiles) {
     launch_teams(variants::fused.label(), space, plan.teams,
                  PanelPass<decltype(tiles), OneGroup>(job, plan.layout));
   });

@@ -8,10 +8,11 @@ namespace oblong::detail {
 
 /// Where the lines of a panel are an odd number of reals apart, lanes take other rows of a tile,
 /// which spreads them over the banks again.
-template <class Element, bool OddPitch>
+template <class Element, bool OddPitch, class OfBasis>
 struct DmmaTiles {
   using Real = Element;
   using Sum = double;
+  using Basis = OfBasis;
 
   /// A lane reads its two coefficients at once. The columns are shuffled so that its new values of
   /// W are those that it holds as a factor too: rows g and g + 8, at columns t and t + 4.
@@ -20,7 +21,8 @@ struct DmmaTiles {
   }
 
   /// A warp takes 16 rows at a time. Each element is only ever touched by one lane.
-  OBLONG_DEVICE static void update(const PanelUpdate<Real, Sum>& job, const GroupPlace& place) {
+  OBLONG_DEVICE static void update(const PanelUpdate<Real, Sum, Basis>& job,
+                                   const GroupPlace& place) {
     const int first_row = place.warp() * fused_tile;
     int first = 0;
     for (; job.w.cols - first > fused_block; first += fused_tile)
@@ -31,12 +33,13 @@ struct DmmaTiles {
                            update_columns<1, tiles_at_once>(job, place, first, first_row));
   }
 
-  template <int Halves>
-  OBLONG_DEVICE static void project(WarpTile<Sum>& tile, const PanelProduct<Real>& job, int lane) {
+  template <int Halves, class A>
+  OBLONG_DEVICE static void project(WarpTile<Sum>& tile, const PanelProduct<Real, A>& job,
+                                    int lane) {
     // A lane takes four of every 16 rows, `gap` apart.
     const int own = OddPitch ? lane % 4 * 4 : lane % 4;
     constexpr int gap = OddPitch ? 1 : 4;
-    const Real* a[2];
+    const A* a[2];
     const Real* b[Halves];
     OBLONG_UNROLL
     for (int i = 0; i < 2; ++i)
@@ -82,11 +85,15 @@ struct DmmaTiles {
   /// 16 x 8, in the order of a product's sums.
   using Block = double[4];
 
-  OBLONG_DEVICE static double read(bool wanted, const Real* from) { return wanted ? *from : 0; }
+  template <class Stored>
+  OBLONG_DEVICE static double read(bool wanted, const Stored* from) {
+    return wanted ? *from : 0;
+  }
 
   /// A lane's elements in the blocks of one panel, for tiles that lie `step` rows apart.
   struct Reader {
-    OBLONG_DEVICE Reader(const Panel<Real>& panel, int lane, int step)
+    template <class Stored>
+    OBLONG_DEVICE Reader(const Panel<Stored>& panel, int lane, int step)
         : start((OddPitch ? (lane & 12) + lane / 16 : lane / 4) * panel.row_stride +
                 offset_of(panel.col_stride, lane % 4)),
           down((OddPitch ? 2 : 8) * panel.row_stride),
@@ -99,8 +106,8 @@ struct DmmaTiles {
     }
 
     /// Zeros beyond so many columns.
-    template <int Count>
-    OBLONG_DEVICE void load(Block (&blocks)[Count], const Real* at, int cols) const {
+    template <int Count, class Stored>
+    OBLONG_DEVICE void load(Block (&blocks)[Count], const Stored* at, int cols) const {
       OBLONG_UNROLL
       for (int i = 0; i < 4 * Count; ++i)
         blocks[i / 4][i % 4] = read(slot + i % 2 * 4 < cols, at + offset(i));
@@ -126,9 +133,9 @@ struct DmmaTiles {
       dmma(sums[i], {x[i][0], x[i][2], x[i][1], x[i][3]}, pair.x, pair.y);
   }
 
-  template <int Halves, int Count>
+  template <int Halves, int Count, class Stored>
   OBLONG_DEVICE static void add_columns(Block (&sums)[Halves][Count], const Reader& reader,
-                                        const Real* at, int cols, const Sum* factors, int pitch) {
+                                        const Stored* at, int cols, const Sum* factors, int pitch) {
     const auto add = [&](int inside) {
       Block x[Count];
       reader.load(x, at, inside);
@@ -160,7 +167,7 @@ struct DmmaTiles {
   /// Of the warp's tiles from `row` on, while there are `Count` of them. Returns the next one's
   /// row.
   template <int Halves, int Count>
-  OBLONG_DEVICE static int update_columns(const PanelUpdate<Real, Sum>& job,
+  OBLONG_DEVICE static int update_columns(const PanelUpdate<Real, Sum, Basis>& job,
                                           const GroupPlace& place, int first, int row) {
     const int step = place.warps() * fused_tile;
     const Coefficients<Sum>& all = job.coefficients;
@@ -198,10 +205,17 @@ struct DmmaTiles {
   }
 };
 
-/// Calls `use` with the tiles that suit the layout.
+/// Calls `use` with the tiles that suit the job and its layout.
 template <class Real, class Use>
-void with_dmma_tiles(const FusedLayout& layout, const Use& use) {
-  layout.odd_pitch ? use(DmmaTiles<Real, true>()) : use(DmmaTiles<Real, false>());
+void with_dmma_tiles(const FusedJob<Real>& job, const FusedLayout& layout, const Use& use) {
+  const auto for_basis = [&](auto zero) {
+    using Basis = decltype(zero);
+    layout.odd_pitch ? use(DmmaTiles<Real, true, Basis>()) : use(DmmaTiles<Real, false, Basis>());
+  };
+  if constexpr (takes_float_basis<Real>) {
+    if (job.float_basis) return for_basis(float{});
+  }
+  for_basis(Real{});
 }
 
 }  // namespace oblong::detail

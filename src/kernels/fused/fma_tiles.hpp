@@ -9,6 +9,7 @@ template <class Element>
 struct FmaTiles {
   using Real = Element;
   using Sum = Real;
+  using Basis = Real;
 
   KOKKOS_FORCEINLINE_FUNCTION static int place_in_block(int row, int col) {
     return row * fused_block + col;

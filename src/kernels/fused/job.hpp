@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/fused/pass.hpp"
+#include "problem/formats.hpp"
 
 namespace oblong::detail {
 
@@ -12,6 +13,10 @@ template <class Offset>
 struct Stride {
   Offset pair, odd;
 };
+
+/// Whether the kernels for these sums are compiled for a basis of float too.
+template <class Real>
+inline constexpr bool takes_float_basis = compiles_narrow && sizeof(Real) > sizeof(float);
 
 /// Strides count reals, and those of columns are between whole scalars.
 template <class Real>
@@ -31,6 +36,14 @@ struct FusedJob {
   const int* status;
   /// Each team's G, of scalars and dense by rows. Null without a projection.
   Real* partials;
+  /// Whether V holds floats beside sums of double. Its strides then count those.
+  bool float_basis = false;
+
+  /// Inlined, as a CPU's main loops need it to be.
+  template <class Basis>
+  [[nodiscard, gnu::always_inline]] RealMatrix<Basis> basis() const {
+    return {reinterpret_cast<Basis*>(v.data), v.row_stride, v.col_stride};
+  }
 };
 
 }  // namespace oblong::detail

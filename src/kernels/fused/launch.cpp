@@ -11,6 +11,7 @@
 #include "kernels/fused/fma_tiles.hpp"
 #include "kernels/fused/narrow.hpp"
 #include "kernels/fused/panel_pass.hpp"
+#include "kernels/fused/shared_rows.hpp"
 #include "kernels/fused/simd_loop.hpp"
 
 namespace oblong::detail {
@@ -33,7 +34,8 @@ FusedJob<Real> job_of(const BlockPass& pass, int parts, void* partials) {
           pass.update,
           pass.backwards,
           pass.status,
-          pass.g.rows > 0 ? static_cast<Real*>(partials) : nullptr};
+          pass.g.rows > 0 ? static_cast<Real*>(partials) : nullptr,
+          pass.has_float_basis()};
 }
 
 struct DenseTotals {
@@ -87,6 +89,16 @@ void launch_pass(const Space& space, const FusedJob<Real>& job, const FusedPlan&
       launch_teams_early(label, space, plan.teams, NarrowPass<Real, narrow_columns / 2>(job));
     if (plan.kernel == FusedKernel::narrow)
       launch_teams_early(label, space, plan.teams, NarrowPass<Real, narrow_columns>(job));
+    if constexpr (sizeof(Real) == sizeof(double)) {
+      const auto share_rows = [&](auto basis) {
+        using Basis = decltype(basis);
+        job.s == 1 ? launch_teams_early(label, space, plan.teams, SharedRowsPass<Basis, 1>(job))
+                   : launch_teams_early(label, space, plan.teams, SharedRowsPass<Basis, 2>(job));
+      };
+      using Narrow = std::conditional_t<takes_float_basis<Real>, float, Real>;
+      if (plan.kernel == FusedKernel::shared_rows)
+        job.float_basis ? share_rows(Narrow{}) : share_rows(Real{});
+    }
     if (plan.kernel == FusedKernel::fma)
       launch_teams(label, space, plan.teams, PanelPass<FmaTiles<Real>, OneGroup>(job, plan.layout));
     if constexpr (built_for<Space>().has(capability::fp64_mma)) {

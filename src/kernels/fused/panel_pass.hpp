@@ -22,6 +22,7 @@ template <class Tiles, class Groups>
 class PanelPass {
   using Real = typename Tiles::Real;
   using Sum = typename Tiles::Sum;
+  using Basis = typename Tiles::Basis;
 
  public:
   static constexpr Resources resources = Groups::resources;
@@ -36,7 +37,7 @@ class PanelPass {
       : job_(job),
         layout_(layout),
         group_threads_(threads / layout.groups),
-        v_(job.v, job.j, job.parts, layout.v, layout.rows, group_threads_),
+        v_(job.template basis<Basis>(), job.j, job.parts, layout.v, layout.rows, group_threads_),
         w_(job.w, job.s, job.parts, layout.w, layout.rows, group_threads_),
         tiles_(job.j, job.s, layout.rows, group_threads_ / 32),
         panels_(ceil_div(job.m, layout.rows)) {}
@@ -50,9 +51,9 @@ class PanelPass {
                                          (job_.j + fused_block - 1) / fused_block,
                                          (job_.s + fused_block - 1) / fused_block};
     const int group_start = group * layout_.group_bytes;
-    auto* both = reinterpret_cast<Real*>(shared + layout_.coefficient_bytes + group_start);
-    Real* v = both + layout_.v.start;
-    Real* w = both + layout_.v.size + layout_.w.start;
+    auto* both = reinterpret_cast<Basis*>(shared + layout_.coefficient_bytes + group_start);
+    Basis* v = both + layout_.v.start;
+    Real* w = reinterpret_cast<Real*>(both + layout_.v.size) + layout_.w.start;
     Real* updated = layout_.in_place ? w : w + layout_.w.size;
     const auto start_load = [&](Index turn) {
       if (turn >= panels_) return;
@@ -133,7 +134,8 @@ class PanelPass {
   FusedJob<Real> job_;
   FusedLayout layout_;
   int group_threads_;
-  TallMatrix<Real> v_, w_;
+  TallMatrix<Basis> v_;
+  TallMatrix<Real> w_;
   ProjectionTiles tiles_;
   Index panels_;
 };

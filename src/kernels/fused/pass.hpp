@@ -21,6 +21,9 @@ struct BlockPass {
 
   /// A fused kernel takes only one of the two.
   [[nodiscard]] const Submatrix& basis() const { return v.cols > 0 ? v : earlier; }
+  [[nodiscard]] bool has_float_basis() const {
+    return v.cols > 0 && v.element_bytes < w.element_bytes;
+  }
 };
 
 }  // namespace oblong::detail

@@ -14,6 +14,10 @@ struct Widths {
 
   [[nodiscard]] Index m() const { return pass.w.rows; }
   [[nodiscard]] bool updates() const { return pass.update != BlockUpdate::none; }
+  [[nodiscard]] int real_bytes_of(const Submatrix& matrix) const {
+    return &matrix == &pass.v && pass.has_float_basis() ? real_bytes / 2 : real_bytes;
+  }
+  [[nodiscard]] Index row_bytes() const { return j * real_bytes_of(pass.basis()) + s * real_bytes; }
   /// Those on and above W's diagonal.
   [[nodiscard]] Index tiles_of_g() const {
     const Index across = ceil_div(s, fused_tile);
@@ -25,16 +29,20 @@ struct Widths {
 // contiguous column lies as far past a multiple of 16 bytes as it does in memory, so that vectors
 // can copy it.
 PanelLayout layout_of(const Widths& widths, const Submatrix& matrix, Index rows, bool plain) {
-  const int vector = 16 / widths.real_bytes;
+  const int real_bytes = widths.real_bytes_of(matrix);
+  const int vector = 16 / real_bytes;
   // A tensor core's lanes read four reals of a line together.
   const int skew = plain ? vector : 4;
   const bool by_rows = matrix.cols > 1 && matrix.col_stride < matrix.row_stride;
   Index start = 0;
   Index pitch = by_rows ? (ceil_div(matrix.cols * widths.parts, skew) | 1) * skew
                         : rows * widths.parts + (plain ? skew : skew * widths.parts);
+  if (by_rows && matrix.col_stride == 1 && real_bytes < widths.real_bytes) {
+    start = static_cast<Index>(reinterpret_cast<std::uintptr_t>(matrix.data) % 16) / real_bytes;
+    pitch += matrix.row_stride * widths.parts % vector;
+  }
   if (matrix.row_stride == 1 && !by_rows) {
-    start =
-        static_cast<Index>(reinterpret_cast<std::uintptr_t>(matrix.data) % 16) / widths.real_bytes;
+    start = static_cast<Index>(reinterpret_cast<std::uintptr_t>(matrix.data) % 16) / real_bytes;
     pitch += matrix.col_stride * widths.parts % vector;
   }
   return {by_rows, static_cast<int>(start), static_cast<int>(pitch),
@@ -58,7 +66,8 @@ FusedLayout layout_of(const Widths& widths, FusedKernel kernel, Index rows, int 
           in_place,
           (widths.j > widths.s ? v : w).pitch % 2 == 1,
           static_cast<int>(blocks) * fused_block * fused_block * (plain ? widths.real_bytes : 8),
-          (v.size + (in_place ? 1 : 2) * w.size) * widths.real_bytes};
+          v.size * widths.real_bytes_of(widths.pass.basis()) +
+              (in_place ? 1 : 2) * w.size * widths.real_bytes};
 }
 
 /// A wave of teams, or more where their totals would otherwise add too many panels.
@@ -71,9 +80,9 @@ int teams_for(Index panels, Index wave) {
 /// In deep scratch, panels of 64 KiB in all keep the memory busy. Longer ones only make the groups
 /// start in step and end late, but narrow ones need more rows to pay for their barriers.
 Index deep_panel_rows(const Widths& widths, int groups) {
-  const Index columns = widths.j + widths.s;
-  return std::max<Index>((64 << 10) / (groups * columns * widths.real_bytes),
-                         columns <= 12 ? 192 : 1);
+  const Index least = widths.j + widths.s <= 12 ? 192 : 1;
+  const bool is_light = widths.pass.has_float_basis() && groups == 4 && widths.s <= 4;
+  return std::max<Index>((64 << 10) / (groups * widths.row_bytes()), is_light ? 256 : least);
 }
 
 /// Empty unless each group gets a panel of `least_rows`.
@@ -103,21 +112,39 @@ std::optional<FusedPlan> plan_panels(const Widths& widths, FusedKernel kernel, i
   return FusedPlan{kernel, Simd::none, teams, 0, layout_of(widths, kernel, rows, groups)};
 }
 
+/// For the kernels that keep their panels in registers. All teams get equally many.
+std::optional<FusedPlan> plan_in_registers(const Widths& widths, FusedKernel kernel,
+                                           const Resources& resources, int rows,
+                                           const Device& device) {
+  const Index wave = Index{resident_teams(resources, device.limits)} * device.multiprocessors;
+  if (wave == 0) return {};
+  const Index panels = ceil_div(std::max<Index>(widths.m(), 1), rows);
+  const Index turns = ceil_div(panels, teams_for(panels, wave));
+  return FusedPlan{kernel, Simd::none, static_cast<int>(ceil_div(panels, turns)), 0, {}};
+}
+
+bool shares_rows(const Widths& widths) {
+  const int basis_bytes = widths.real_bytes_of(widths.pass.basis());
+  return widths.real_bytes == sizeof(double) && widths.parts == 1 && widths.j > 0 &&
+         widths.s <= 2 && widths.j * basis_bytes <= shared_row_bytes * most_sharers;
+}
+
 std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device) {
-  if (widths.j + widths.s <= narrow_columns) {
+  const bool has_dmma = device.capabilities.has(capability::fp64_mma);
+  if (widths.j + widths.s <= narrow_columns && !widths.pass.has_float_basis()) {
     const bool narrowest = widths.j + widths.s <= narrow_columns / 2;
     const Resources resources = narrow_resources(narrowest ? narrow_columns / 2 : narrow_columns);
-    const Index wave = Index{resident_teams(resources, device.limits)} * device.multiprocessors;
-    if (wave == 0) return {};
-    const Index panels =
-        ceil_div(std::max<Index>(widths.m(), 1), Index{resources.threads} * narrow_rows_per_thread);
-    const Index turns = ceil_div(panels, teams_for(panels, wave));
-    return FusedPlan{narrowest ? FusedKernel::narrowest : FusedKernel::narrow,
-                     Simd::none,
-                     static_cast<int>(ceil_div(panels, turns)),
-                     0,
-                     {}};
+    return plan_in_registers(widths, narrowest ? FusedKernel::narrowest : FusedKernel::narrow,
+                             resources, resources.threads * narrow_rows_per_thread, device);
   }
+  if (shares_rows(widths)) {
+    const Resources resources = shared_rows_resources(static_cast<int>(widths.s));
+    const int lanes =
+        resources.threads / sharers_of(widths.j * widths.real_bytes_of(widths.pass.basis()));
+    return plan_in_registers(widths, FusedKernel::shared_rows, resources,
+                             lanes * shared_rows_per_thread, device);
+  }
+  if (widths.pass.has_float_basis() && !has_dmma) return {};
   // One group loads while others compute. With shorter panels than these, products are faster.
   if (device.capabilities.has(capability::wide_fp64_mma)) {
     for (const auto& [groups, least_rows] :
@@ -128,7 +155,6 @@ std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device)
         return plan;
     }
   }
-  const bool has_dmma = device.capabilities.has(capability::fp64_mma);
   return plan_panels(widths, has_dmma ? FusedKernel::dmma : FusedKernel::fma, 1, 32, device);
 }
 

@@ -15,7 +15,7 @@ namespace variants {
 inline constexpr Variant fused{"oblong::fused"};
 }  // namespace variants
 
-enum class FusedKernel { simd, narrowest, narrow, fma, dmma, deep_dmma };
+enum class FusedKernel { simd, narrowest, narrow, shared_rows, fma, dmma, deep_dmma };
 
 /// Some rows of V or W in shared memory, in the order that they have in global memory.
 struct PanelLayout {

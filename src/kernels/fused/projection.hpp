@@ -39,13 +39,16 @@ class Projection {
   }
 
   /// A panel is summed apart, which keeps every sum short.
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Panel<Real>& v, const Panel<Real>& w, int rows) {
+  template <class Basis>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Panel<Basis>& v, const Panel<Real>& w, int rows) {
     if (first_row_ >= rows) return;
     const bool of_v = down_ < tiles_.of_v;
-    const PanelProduct<Real> product{
-        of_v ? v : w,         w,          (of_v ? down_ : down_ - tiles_.of_v) * fused_tile,
-        across_ * fused_tile, first_row_, lesser(tiles_.split_rows, rows - first_row_)};
-    w.cols - product.first_b > fused_block ? add_tile<2>(product) : add_tile<1>(product);
+    const int first = (of_v ? down_ : down_ - tiles_.of_v) * fused_tile;
+    if constexpr (std::is_same_v<Basis, Real>) {
+      add_lines(of_v ? v : w, first, w, rows);
+    } else {
+      of_v ? add_lines(v, first, w, rows) : add_lines(w, first, w, rows);
+    }
   }
 
   /// For the whole team. `scratch` is shared memory that no thread uses any more.
@@ -79,8 +82,17 @@ class Projection {
   }
 
  private:
-  template <int Halves>
-  KOKKOS_FORCEINLINE_FUNCTION void add_tile(const PanelProduct<Real>& product) {
+  template <class A>
+  KOKKOS_FORCEINLINE_FUNCTION void add_lines(const Panel<A>& a, int first, const Panel<Real>& w,
+                                             int rows) {
+    const PanelProduct<Real, A> product{a,          w,
+                                        first,      across_ * fused_tile,
+                                        first_row_, lesser(tiles_.split_rows, rows - first_row_)};
+    w.cols - product.first_b > fused_block ? add_tile<2>(product) : add_tile<1>(product);
+  }
+
+  template <int Halves, class A>
+  KOKKOS_FORCEINLINE_FUNCTION void add_tile(const PanelProduct<Real, A>& product) {
     WarpTile<Sum> sums = {};
     Tiles::template project<Halves>(sums, product, place_.lane());
     OBLONG_UNROLL

@@ -48,7 +48,7 @@ class FusedLoop {
     for (Index first = share_.first_row; first < share_.end_row; first += share_.panel_rows) {
       const int rows = rows_from(first);
       padded_rows_ = groups_of(step, rows) * step;
-      copy(job_.v, first, 0, j).template run<true>();
+      with_basis([&](const auto& v) { copy(v, first, 0, j).template run<true>(); });
       copy(job_.w, first, old_w, s).template run<true>();
       pad(rows, old_w + s);
       look_ahead(first + rows);
@@ -83,8 +83,17 @@ class FusedLoop {
   }
   [[nodiscard]] Real* column(int col) const { return share_.panel + col * pitch_; }
 
-  [[nodiscard]] PanelCopy<Real> copy(RealMatrix<Real> matrix, Index first, int col,
-                                     int cols) const {
+  template <class Use>
+  OBLONG_SIMD_INLINE void with_basis(const Use& use) const {
+    if constexpr (takes_float_basis<Real>) {
+      if (job_.float_basis) return use(job_.template basis<float>());
+    }
+    use(job_.v);
+  }
+
+  template <class Stored>
+  [[nodiscard]] PanelCopy<Real, Stored> copy(RealMatrix<Stored> matrix, Index first, int col,
+                                             int cols) const {
     if (cols > 0) matrix.data += first * matrix.row_stride;
     return {matrix, rows_from(first), cols, job_.parts, column(col), pitch_};
   }
@@ -97,13 +106,13 @@ class FusedLoop {
   void look_ahead(Index first) {
     ahead_ = {};
     if (first >= share_.end_row) return;
-    const auto add = [&](const RealMatrix<Real>& matrix, int cols) {
-      const PanelCopy<Real> next = copy(matrix, first, 0, cols);
-      const Patch<Real> patch{next.matrix.data, next.rows, cols / job_.parts, matrix.row_stride,
-                              matrix.col_stride};
+    const auto add = [&](const auto& matrix, int cols) {
+      const auto next = copy(matrix, first, 0, cols);
+      const Patch<std::remove_pointer_t<decltype(matrix.data)>> patch{
+          next.matrix.data, next.rows, cols / job_.parts, matrix.row_stride, matrix.col_stride};
       job_.parts == 1 ? ahead_.add<1>(patch) : ahead_.add<2>(patch);
     };
-    add(job_.v, job_.j);
+    with_basis([&](const auto& v) { add(v, job_.j); });
     add(job_.w, job_.s);
     const int loops =
         (job_.update != BlockUpdate::none ? 1 : 0) + (job_.partials != nullptr ? 1 : 0);

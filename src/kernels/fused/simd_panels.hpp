@@ -22,10 +22,12 @@ OBLONG_SIMD_INLINE void transpose(Vector<Real> (&square)[lanes<Real>]) {
   }
 }
 
-/// Some rows of V or W, and their place in the panel.
-template <class Real>
+/// Some rows of V or W, and their place in the panel. Only real columns of V are stored otherwise.
+template <class Real, class Stored = Real>
 struct PanelCopy {
-  RealMatrix<Real> matrix;
+  static constexpr bool widens = sizeof(Stored) < sizeof(Real);
+
+  RealMatrix<Stored> matrix;
   int rows, cols, parts;
   Real* panel;
   Index pitch;
@@ -36,9 +38,11 @@ struct PanelCopy {
     int done = rows / lanes<Real> * lanes<Real>;
     if (matrix.row_stride == parts) {
       for (int col = 0; col < cols; col += parts) {
-        Real* column = matrix.data + col / parts * matrix.col_stride;
-        parts == 1 ? copy_column<In>(column, panel + col * pitch, done)
-                   : copy_complex_column<In>(column, panel + col * pitch, done);
+        Stored* column = matrix.data + col / parts * matrix.col_stride;
+        if (parts == 1) copy_column<In>(column, panel + col * pitch, done);
+        if constexpr (!widens) {
+          if (parts == 2) copy_complex_column<In>(column, panel + col * pitch, done);
+        }
       }
     } else if (matrix.col_stride == parts) {
       for (int row = 0; row < done; row += lanes<Real>) {
@@ -51,22 +55,29 @@ struct PanelCopy {
       done = 0;
     }
     for (int col = 0; col < cols && done < rows; ++col) {
-      Real* column = matrix.data + col / parts * matrix.col_stride + col % parts;
+      Stored* column = matrix.data + col / parts * matrix.col_stride + col % parts;
       for (int row = done; row < rows; ++row) {
         Real& inside = panel[col * pitch + row];
-        Real& outside = column[row * matrix.row_stride];
-        In ? inside = outside : outside = inside;
+        Stored& outside = column[row * matrix.row_stride];
+        if constexpr (In) {
+          inside = outside;
+        } else {
+          outside = inside;
+        }
       }
     }
   }
 
  private:
   template <bool In>
-  static void copy_column(Real* outside, Real* inside, int count) {
+  static void copy_column(Stored* outside, Real* inside, int count) {
     for (int row = 0; row < count; row += lanes<Real>) {
-      Real* from = (In ? outside : inside) + row;
-      conceal(from);  // as in copy_line
-      store((In ? inside : outside) + row, load(from));
+      conceal(outside);  // as in copy_line
+      if constexpr (In) {
+        store(inside + row, load_widened<Real>(outside + row));
+      } else {
+        store(outside + row, load(inside + row));
+      }
     }
   }
 
@@ -89,14 +100,14 @@ struct PanelCopy {
   OBLONG_SIMD_INLINE void copy_square(int row, int col, int width) const {
     const Index row_stride = matrix.row_stride;
     const Index col_stride = pitch;
-    Real* outside = matrix.data + row * row_stride + col;
+    Stored* outside = matrix.data + row * row_stride + col;
     Real* inside = panel + col * col_stride + row;
     Vector<Real> square[lanes<Real>];
     OBLONG_SIMD_UNROLL
     for (int i = 0; i < lanes<Real>; ++i) {
       if constexpr (In) {
-        square[i] = Whole ? load(outside + i * row_stride)
-                          : load_first<Padding::zeros>(outside + i * row_stride, width);
+        square[i] = Whole ? load_widened<Real>(outside + i * row_stride)
+                          : load_first_widened<Real>(outside + i * row_stride, width);
       } else {
         square[i] = i < width ? load(inside + i * col_stride) : Vector<Real>{};
       }

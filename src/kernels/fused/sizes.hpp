@@ -22,6 +22,14 @@ inline constexpr int fused_block = 8;
 inline constexpr int narrow_columns = 4, narrow_rows_per_thread = 6;
 constexpr Resources narrow_resources(int width) { return {256, 6144 * width, 8 / width}; }
 
+/// With one or two columns in W, some threads share each row of V. Each keeps so many bytes of four
+/// rows in registers.
+inline constexpr int shared_row_bytes = 32, shared_rows_per_thread = 4, most_sharers = 32;
+constexpr Resources shared_rows_resources(int s) { return {256, 19 * 1024 * s, 4 - s}; }
+constexpr int sharers_of(Index row_bytes) {
+  return static_cast<int>(ceil_div(row_bytes, shared_row_bytes));
+}
+
 /// A CPU's panel has a multiple of `cpu_row_group` rows, and its columns are `cpu_panel_gap` longer
 /// so that they do not share a set of the cache.
 inline constexpr int cpu_row_group = 128, cpu_panel_gap = 16;

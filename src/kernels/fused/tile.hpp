@@ -24,9 +24,10 @@ struct Coefficients {
 };
 
 /// The new W = V C + W R, or (W - V C) / R, whose coefficients are negated and which is in place.
-template <class Real, class Sum>
+template <class Real, class Sum, class Basis = Real>
 struct PanelUpdate {
-  Panel<Real> v, w;
+  Panel<Basis> v;
+  Panel<Real> w;
   Real* updated;
   Coefficients<Sum> coefficients;
   int rows;
@@ -34,9 +35,10 @@ struct PanelUpdate {
 };
 
 /// The products of 16 columns from `first_a` on with up to 16 from `first_b` on, over some rows.
-template <class Real>
+template <class Real, class A = Real>
 struct PanelProduct {
-  Panel<Real> a, b;
+  Panel<A> a;
+  Panel<Real> b;
   int first_a, first_b, first_row, rows;
 };
 

@@ -12,7 +12,7 @@ class Candidates {
  public:
   Candidates(int config, const Request& request, const Device& device, Sink<GemvSpec::Params>& sink)
       : number_(config),
-        config_(gemv_config(config, request.scalar)),
+        config_(gemv_config(config, request.scalar, has_narrow_a(request))),
         resources_(gemv_resources(config_, request.scalar)),
         wave_(Index{std::max(1, resident_teams(resources_, device.limits))} *
               device.multiprocessors),
@@ -40,7 +40,7 @@ class Candidates {
       return;
     }
     // Neighbouring lanes read neighbours in memory, at least a sector of them.
-    const int unit = sector_bytes / bytes_of(request_.scalar);
+    const int unit = sector_bytes / bytes_of_a(request_);
     for (int lanes = unit; lanes <= threads; lanes *= 2) offer(lanes);
     // As many tiles as fill the multiprocessors evenly.
     for (const Index teams : {Index{device_.multiprocessors}, wave_}) {
@@ -55,7 +55,7 @@ class Candidates {
   void offer(Index most_lanes) {
     const auto& [m, n, k, batch] = request_.shape;
     const Index most_rows = most_lanes * config_.rows;
-    const Index unit = request_.a_along_k ? 1 : sector_bytes / bytes_of(request_.scalar);
+    const Index unit = request_.a_along_k ? 1 : sector_bytes / bytes_of_a(request_);
     const auto rows = static_cast<int>(std::min(most_rows, even_size(m, most_rows, unit)));
     const auto lanes = static_cast<int>(ceil_div(rows, config_.rows));
     if (std::find(tried_.begin(), tried_.end(), lanes) != tried_.end()) return;
@@ -65,7 +65,7 @@ class Candidates {
 
     // So few lanes would otherwise ask for each cache line in several parts.
     const bool adjacent_rows =
-        !request_.a_along_k && partitions > 1 && lanes * bytes_of(request_.scalar) < gpu_line_bytes;
+        !request_.a_along_k && partitions > 1 && lanes * bytes_of_a(request_) < gpu_line_bytes;
 
     Decomposition plan{GemvSpec::variant, {rows, config_.vectors, partitions * config_.depth}};
     plan.block = {rows, config_.vectors};
@@ -99,7 +99,7 @@ class Candidates {
 
 void GemvSpec::candidates(const Request& request, const Device& device, const Costs& /*costs*/,
                           Sink<Params>& sink) {
-  if (!is_tall(request)) return;
+  if (!is_tall(request) && !has_narrow_a(request)) return;
   for (int config = 0; config < gemv_configs; ++config) {
     // With more vectors than its own, a config would read the matrix several times.
     if (sink.search().exhaustive || gemv_config(config, request.scalar).vectors == request.shape.n)

@@ -7,9 +7,10 @@ namespace oblong::detail {
 
 /// A thread sums a few rows over one partition of k. The slices of split-K take the rounds of loads
 /// in turn, so that the teams that run together read neighbouring memory.
-template <class Scalar, int Config>
+template <class Scalar, int Config, class A>
 class Gemv {
-  static constexpr GemvConfig config = gemv_config(Config, kind_of<Scalar>);
+  static constexpr GemvConfig config =
+      gemv_config(Config, kind_of<Scalar>, sizeof(A) < sizeof(Scalar));
   static constexpr int rows = config.rows, cols = config.vectors, depth = config.depth;
   static constexpr bool partitions_k = config.partitions_k;
   static constexpr int groups = gemv_groups;
@@ -62,7 +63,8 @@ class Gemv {
  private:
   /// One thread's share of a work tile.
   struct Work {
-    const Scalar *a, *b;
+    const A* a;
+    const Scalar* b;
     OutputTile<Scalar> c;
     int first_row, partition;
     /// Its rows that lie inside C. An idle thread has none.
@@ -81,7 +83,7 @@ class Gemv {
     const unsigned lane = along_k_ ? slow : fast;
     const unsigned first_row = lane * lane_pitch_;
     unsigned first_k = along_k_ ? fast : slow;
-    Work work{a.data,
+    Work work{reinterpret_cast<const A*>(a.data),
               b.data,
               {c.data,
                c.row_stride,
@@ -120,19 +122,19 @@ class Gemv {
 
   KOKKOS_FORCEINLINE_FUNCTION void add_partition(const Work& work,
                                                  Sum (&totals)[cols][rows]) const {
-    const Scalar* from_a = work.a;
+    const A* from_a = work.a;
     const Scalar* from_b = work.b;
     const unsigned others_terms = (slices_ - 1) * depth;
     OBLONG_NO_UNROLL
     for (Index left = work.k_left; left > 0; left -= Index{slices_} * partitions_ * depth) {
       // All loads come before the products, so that their latencies overlap.
-      Scalar x[depth][rows] = {};
+      A x[depth][rows] = {};
       Scalar y[depth][cols] = {};
       auto terms = static_cast<int>(lesser(left, Index{threads} * depth));
       OBLONG_UNROLL
       for (int p = 0; p < depth; ++p, terms -= partitions_) {
         const auto wanted = static_cast<int>(settled(terms > 0 ? work.own_rows : 0));
-        const Scalar* from = from_a;
+        const A* from = from_a;
         OBLONG_UNROLL
         for (int i = 0; i < rows; ++i, from = settled(from + row_step_)) {
           if (i < wanted) x[p][i] = read_once(from);
@@ -157,7 +159,7 @@ class Gemv {
   }
 
   /// Complex terms are summed by each part of y, so that only those sums need conjugating.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Scalar dot(const Scalar (&x)[depth][rows], int row,
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Scalar dot(const A (&x)[depth][rows], int row,
                                                        const Scalar (&y)[depth][cols],
                                                        int col) const {
     Scalar by_real{};
@@ -268,8 +270,13 @@ template <class Space, class Scalar>
 void launch_kernel(GemvSpec /*spec*/, const Pass<Space, Scalar>& pass,
                    const GemvSpec::Params& params) {
   with_constant<gemv_configs>(params.config, [&](auto config) {
-    const Gemv<Scalar, config> kernel(pass.problem, pass.plan, params);
-    pass.launch(kernel.teams(), kernel);
+    with_element_of_a(pass, [&](auto zero) {
+      using A = decltype(zero);
+      if constexpr (std::is_same_v<A, Scalar> || gemv_takes_narrow(kind_of<Scalar>)) {
+        const Gemv<Scalar, decltype(config)::value, A> kernel(pass.problem, pass.plan, params);
+        pass.launch(kernel.teams(), kernel);
+      }
+    });
   });
 }
 

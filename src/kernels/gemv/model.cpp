@@ -16,9 +16,9 @@ class Work {
       : plan_(plan),
         params_(params),
         request_(request),
-        config_(gemv_config(params.config, request.scalar)),
+        config_(gemv_config(params.config, request.scalar, has_narrow_a(request))),
         grid_(request.shape, plan.block),
-        bytes_(bytes_of(request.scalar)),
+        bytes_(bytes_of_a(request)),
         rows_(real(request.shape.m) / real(grid_.down)),
         k_(real(request.shape.k) / real(plan.passes)),
         rounds_(rounds(k_ / plan.slices, plan.tile.k)) {}
@@ -51,9 +51,9 @@ class Work {
   [[nodiscard]] double memory(const GemvSpec::Costs& costs) const {
     // Two vectors are stored one after the other, so a C that runs along its rows is written twice.
     const double stores = request_.c_down ? 1 : config_.vectors;
-    const double traffic =
-        bytes_ * (real(grid_.across) * input_elements(request_) / real(plan_.passes) +
-                  stores * output_elements(request_));
+    const double traffic = bytes_of(request_.scalar) *
+                           (real(grid_.across) * input_elements(request_) / real(plan_.passes) +
+                            stores * output_elements(request_));
     const bool cached = traffic < costs.cache_bytes;
     // The elements that a team's round finds side by side.
     double segment = rows_ * plan_.tile.k;
@@ -75,8 +75,8 @@ class Work {
   // Teams that take neighbouring parts of each column fetch some bytes twice. Columns are taken to
   // follow one another without padding.
   [[nodiscard]] double waste_of_cut_columns(const GemvSpec::Costs& costs, bool cached) const {
-    const Index column_bytes = request_.shape.m * bytes_of(request_.scalar);
-    const Index tile_bytes = Index{plan_.tile.m} * bytes_of(request_.scalar);
+    const Index column_bytes = request_.shape.m * bytes_of_a(request_);
+    const Index tile_bytes = Index{plan_.tile.m} * bytes_of_a(request_);
     const double overfetch =
         real(fetched_bytes - std::gcd(std::gcd(column_bytes, tile_bytes), fetched_bytes)) /
         real(tile_bytes);
@@ -93,7 +93,7 @@ class Work {
   const Request& request_;
   GemvConfig config_;
   TileGrid grid_;
-  /// Of a scalar; a tile's mean rows; the terms of a pass; and a team's rounds of loads.
+  /// Of an element of A; a tile's mean rows; the terms of a pass; and a team's rounds of loads.
   double bytes_, rows_, k_, rounds_;
 };
 

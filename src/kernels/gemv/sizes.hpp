@@ -5,6 +5,7 @@
 #include <oblong/detail/scalar_kind.hpp>
 
 #include "plan/resources.hpp"
+#include "problem/formats.hpp"
 
 namespace oblong::detail {
 
@@ -45,6 +46,19 @@ constexpr GemvConfig gemv_config(int number, ScalarKind scalar) {
     default:  // short rows
       return {256, 4, 1, in_16_bytes, true, 4};
   }
+}
+
+/// Of a narrow A, a thread loads twice the elements: in more rows where its terms would need too
+/// many registers.
+constexpr GemvConfig gemv_config(int number, ScalarKind scalar, bool narrow) {
+  GemvConfig config = gemv_config(number, scalar);
+  if (narrow) (config.rows == 2 ? config.rows : config.depth) *= 2;
+  return config;
+}
+
+/// A real matrix times complex vectors is a real product.
+constexpr bool gemv_takes_narrow(ScalarKind scalar) {
+  return has_narrow(scalar) && !is_complex_kind(scalar);
 }
 
 constexpr Resources gemv_resources(const GemvConfig& config, ScalarKind scalar) {

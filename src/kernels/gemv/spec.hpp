@@ -11,6 +11,10 @@ struct GemvSpec : KernelSpec {
   static constexpr Variant variant{"oblong::vectors"};
   static constexpr Capabilities needs = capability::gpu;
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
+  static bool takes_formats(const Request& request) {
+    return request.formats.are_own() ||
+           (has_narrow_a(request) && gemv_takes_narrow(request.scalar));
+  }
 
   /// With one vector it is the fastest kernel, at times by less than the models can tell. A
   /// vector times itself is left to the kernels that read it once.
@@ -58,7 +62,9 @@ struct GemvSpec : KernelSpec {
                             const Device& device, const Costs& costs);
   static void explain(const Decomposition& plan, const Params& params, const Shape& shape,
                       Explanation& explanation);
-  static std::vector<Request> examples(ScalarKind scalar) { return {{{2, 2, 1, 1}, scalar}}; }
+  static std::vector<Request> examples(ScalarKind scalar) {
+    return with_narrow_examples({{{2, 2, 1, 1}, scalar}});
+  }
 };
 
 using GemvFamily = Family<GemvSpec>;

@@ -39,7 +39,9 @@ double ScaledFp16Spec<Packed>::nanoseconds(const Decomposition& plan, const Para
   constexpr Tile real_tile = Fp16Sizes<Packed>::tile;
   const double storing = rows * cols * bytes / costs.rates.store *
                          (request.c_aligned ? 1 : costs.unaligned) * (2 - 1 / real(plan.passes));
-  const double tile = chunks * real_tile.m * real_tile.n * real_tile.k / costs.rate *
+  // Every tile copies such an input element by element, unless it is packed.
+  const double scattering = request.a_scattered || (request.b_scattered && !Packed) ? 1.5 : 1;
+  const double tile = chunks * real_tile.m * real_tile.n * real_tile.k / costs.rate * scattering *
                           std::pow(costs.narrow_copies, unaligned_inputs(request)) +
                       costs.tile + storing;
 

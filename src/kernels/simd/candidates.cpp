@@ -23,7 +23,28 @@ constexpr double least_work = 3e5;
 // So that a thread that falls behind can be relieved.
 constexpr Index teams_per_thread = 4;
 
+// In place, scratch holds the sums of enough rows of V if there are at most so many in each.
+constexpr int widest_staged = 128;
+
 struct Candidate : Decomposition, SimdSpec::Params {};
+
+bool has_narrow_input(const Request& request) {
+  return request.formats.a == Format::narrow || request.formats.b == Format::narrow;
+}
+
+bool takes_small_loop(const Request& request) {
+  const auto& [m, n, k, batch] = request.shape;
+  if (request.in_place || has_narrow_input(request)) return false;
+  const bool all_interleaved =
+      request.a_along_batch && request.b_along_batch && request.c_along_batch;
+  const bool tiny = batch > 1 && std::max(m, n) <= (all_interleaved ? 8 : 4) && k <= 16;
+  // The dot products suit a deep batch of one or two vectors better.
+  const bool has_rows = batch == 1 || std::min(m, n) > 2 || k <= 8;
+  const Index least = batch == 1 ? 1 : 2;
+  return tiny || (!is_interleaved(request) && has_rows &&
+                  SimdSpec::is_small(std::max(m, least), std::max(n, least), std::max(k, least),
+                                     request.scalar));
+}
 
 class Lister {
  public:
@@ -57,23 +78,50 @@ class Lister {
     // A thin product reads B once or twice, so the next block must fit the cache beside this one.
     const bool b_streams = m <= widest_thin && !request_.in_place;
     // Its rows are then streams, which need some length.
-    const bool b_is_wide = n > widest_thin && !request_.b_along_k;
-    plan.tile.k = even_size(k, b_streams && b_is_wide ? 64 : simd_kc, 16);
+    const bool b_is_wide = n > widest_thin;
+    const int across = simd_across * side_;
+    // Short ones are read in one pass only if a block holds them whole.
+    const Index fitting = sizes_.block_bytes / 4 / bytes_ / round_up(n, across) - 1;
+    const Index depth = b_is_wide ? 64 : std::clamp<Index>(fitting / 16 * 16, 64, simd_kc);
+    plan.tile.k = even_size(k, b_streams && !request_.b_along_k ? depth : simd_kc, 16);
     // Partial sums that are added to one sum must be few, so a long one needs a level between them
     // and C.
     const bool long_sum = is_single_kind(request_.scalar) && ceil_div(k, plan.tile.k) > simd_kc;
-    plan.stages_c = long_sum && request_.most_workspace < 2 * slice_bytes_;
-    const int room = b_streams       ? sizes_.block_bytes / 4
-                     : plan.stages_c ? sizes_.block_bytes / 2
-                                     : sizes_.block_bytes;
-    const int across = simd_across * side_;
+    const bool stages_c = (long_sum && request_.most_workspace < 2 * slice_bytes_) ||
+                          (request_.in_place && k > plan.tile.k);
+    const int room = b_streams                                          ? sizes_.block_bytes / 4
+                     : stages_c || request_.formats.b == Format::narrow ? sizes_.block_bytes / 2
+                                                                        : sizes_.block_bytes;
     const Index widest =
         std::max<Index>(room / bytes_ / (std::max(plan.tile.k, 16) + 1) / across, 1);
     plan.block_n = even_size(n, widest * across, across);
+    if (stages_c) {
+      if (has_narrow_input(request_)) return blank_;
+      plan.staged_cols =
+          owns_rows() ? static_cast<int>(std::min<Index>(n, widest_staged)) : plan.block_n;
+    }
     choose_slices(plan, ceil_div(m, Index{2} * packing_rows) * ceil_div(n, plan.block_n),
                   variant == variants::large_k || long_sum);
     if (variant == variants::blocked && plan.slices > 1) plan.variant = variants::large_k;
     share_panels(plan);
+    return plan;
+  }
+
+  /// A work tile is a whole product.
+  [[nodiscard]] Candidate small() const {
+    const auto& [m, n, k, batch] = request_.shape;
+    Candidate plan = blank_;
+    plan.variant = usual_variant();
+    plan.loop = SimdLoop::small;
+    plan.tile = {static_cast<int>(m), static_cast<int>(n), static_cast<int>(k)};
+    plan.block = {plan.tile.m, plan.tile.n};
+    plan.slice_k = plan.tile.k;
+    plan.thread_scratch_bytes = 0;
+    if (batch > most_teams) return plan;
+    // An interleaved batch's vectors must start at the same matrices on any number of threads.
+    plan.tiles_per_team = static_cast<int>(
+        round_up(ceil_div(batch, wanted_teams(plan)), is_interleaved(request_) ? side_ : 1));
+    plan.teams = ceil_div(batch, plan.tiles_per_team);
     return plan;
   }
 
@@ -94,6 +142,9 @@ class Lister {
   }
 
  private:
+  // In place, and the way round in which V is A.
+  [[nodiscard]] bool owns_rows() const { return request_.in_place && !request_.alternate; }
+
   static int even_size(Index extent, Index most, Index unit) {
     return static_cast<int>(detail::even_size(extent, most, unit));
   }
@@ -110,7 +161,8 @@ class Lister {
     const Index shortest = std::clamp<Index>(32 * std::min(m, n), 256, 4096);
     const Index worthwhile =
         std::min(k / shortest, static_cast<Index>(std::min(work(m, n, k) / (8 * least_work), 1e9)));
-    const Index most = std::max<Index>(request_.most_workspace / slice_bytes_, 1);
+    const Index most =
+        request_.in_place ? 1 : std::max<Index>(request_.most_workspace / slice_bytes_, 1);
     const Index wanted =
         std::clamp<Index>(std::min(ceil_div(device_.multiprocessors, tiles * batch), worthwhile),
                           forced ? std::min<Index>(2, most) : 1, most);
@@ -130,7 +182,7 @@ class Lister {
     const auto& [m, n, k, batch] = request_.shape;
     const Index wanted = ceil_div(wanted_teams(plan), batch * plan.slices);
     const Index blocks = ceil_div(n, plan.block_n);
-    const Index each = blocks < 8 * wanted ? 1 : ceil_div(blocks, wanted);
+    const Index each = owns_rows() ? blocks : blocks < 8 * wanted ? 1 : ceil_div(blocks, wanted);
     plan.tile.n = static_cast<int>(
         std::min(n, std::min<Index>(each, largest_side / plan.block_n) * plan.block_n));
     const Index across = ceil_div(n, plan.tile.n) * batch * plan.slices;
@@ -143,7 +195,7 @@ class Lister {
     const auto time = [&, m = m](int rows) {
       return ceil_div(ceil_div(m, rows) * across, device_.threads) * (rows + packing_rows);
     };
-    const Index fewest = each > 1 ? 1 : ceil_div(wanted, blocks);
+    const Index fewest = owns_rows() ? wanted : each > 1 ? 1 : ceil_div(wanted, blocks);
     plan.tile.m = height(fewest);
     // A few more cuts may fill the last wave of teams.
     for (Index cuts = fewest + 1; cuts < fewest + 4 && wanted > 1; ++cuts) {
@@ -177,15 +229,17 @@ class Lister {
 
 void SimdSpec::candidates(const Request& request, const Device& device, const Costs& /*costs*/,
                           Sink<Params>& sink) {
-  if (device.simd == Simd::none || is_interleaved(request)) return;
+  if (device.simd == Simd::none) return;
   const bool exhaustive = sink.search().exhaustive;
-  // Entering a main loop would take longer than the batched kernel takes for such a product.
-  const auto& [m, n, k, batch] = request.shape;
-  if (!exhaustive && batch > 1 && real(m) * real(n) * real(k + 2) < 100) return;
   const auto offer = [&](const Candidate& plan) {
     if (plan.teams > 0) sink.offer(plan, plan);
   };
   const Lister lister(request, device);
+  if (takes_small_loop(request)) {
+    if (!request.alternate) offer(lister.small());
+    if (!exhaustive) return;
+  }
+  if (is_interleaved(request)) return;
   offer(lister.panels(lister.usual_variant()));
   if (exhaustive) {
     const Candidate split = lister.panels(variants::large_k);
@@ -199,6 +253,8 @@ void SimdSpec::candidates(const Request& request, const Device& device, const Co
 bool SimdSpec::works_in_place(const Decomposition& plan, const Params& params,
                               const Request& request) {
   const auto& [m, n, k, batch] = request.shape;
+  if (params.staged_cols > 0)
+    return plan.passes == 1 && (request.alternate ? m : n) <= widest_staged;
   return plan.tile.k >= k && plan.slices == 1 &&
          (request.alternate ? plan.tile.m >= m : params.block_n >= n);
 }
@@ -207,7 +263,9 @@ void SimdSpec::explain(const Decomposition& plan, const Params& params, const Sh
                        Explanation& explanation) {
   explanation.vectors = simd_sizes[static_cast<int>(params.simd)].name;
   std::string& reason = explanation.reason;
-  if (plan.variant == variants::inner_product) {
+  if (params.loop == SimdLoop::small) {
+    reason = "the operands fit the first caches, so they are read where they lie";
+  } else if (plan.variant == variants::inner_product) {
     reason = std::string("C is thin, so the long operands are read once, where they lie") +
              and_split_k(plan);
   } else if (plan.variant == variants::small_k) {

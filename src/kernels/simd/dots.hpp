@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/simd/epilogue.hpp"
-#include "kernels/simd/packing.hpp"
+#include "kernels/simd/widening.hpp"
 
 namespace oblong::detail::OBLONG_SIMD {
 
@@ -114,7 +114,14 @@ class Dots {
     return totals_ + (row * work_.cols + col * rows) * Parts;
   }
 
-  static Lines<Real> along_k(const Input<Real>& x, int lines, int k, int depth, Real* room) {
+  static Lines<Real> along_k(const Input<Real>& x, [[maybe_unused]] bool narrow, int lines, int k,
+                             int depth, Real* room) {
+    if constexpr (takes_narrow<Real, Parts>) {
+      if (narrow) {
+        return widen<Parts>(patch_of<NarrowReal<Real, Parts>>(x, 0, lines, k, depth), room,
+                            line_pitch<Parts, Real>(depth));
+      }
+    }
     const Lines<Real> block{x.data + k * x.k_stride, x.line_stride, x.k_stride};
     return x.k_stride == Parts
                ? block
@@ -123,8 +130,8 @@ class Dots {
 
   void add_block(int k) const {
     const int depth = at_most(work_.block_k, work_.k - k);
-    const Lines<Real> a = along_k(work_.a, work_.rows, k, depth, copies_);
-    const Lines<Real> b = along_k(work_.b, work_.cols, k, depth,
+    const Lines<Real> a = along_k(work_.a, work_.narrow_a, work_.rows, k, depth, copies_);
+    const Lines<Real> b = along_k(work_.b, work_.narrow_b, work_.cols, k, depth,
                                   copies_ + work_.rows * line_pitch<Parts, Real>(depth));
     Job job{a, b, depth, nullptr, epilogue_};
     for (int row = 0, rows = 0; row < work_.rows; row += rows) {

@@ -1,6 +1,7 @@
 // Turns vectors of sums into elements of C, with the arithmetic of LinearCombination.
 #pragma once
 
+#include "arch/simd_pieces.hpp"
 #include "kernels/simd/packing.hpp"
 #include "kernels/simd/work_tile.hpp"
 
@@ -19,36 +20,37 @@ struct Epilogue {
         sign_b(work.b.conjugate ? -1 : 1) {}
 
   /// From the sums of A's real parts times B, and of its imaginary parts times B.
-  [[nodiscard]] OBLONG_SIMD_INLINE Vector<Real> product(const Vector<Real>& real,
-                                                        const Vector<Real>& imaginary) const {
+  template <class Values>
+  [[nodiscard]] OBLONG_SIMD_INLINE Values product(const Values& real,
+                                                  const Values& imaginary) const {
     if constexpr (Parts == 1) return real;
-    return real * alternating<Real>(1, sign_b) +
-           shuffled<SwapParts>(imaginary, imaginary) * alternating(-sign_a * sign_b, sign_a);
+    return real * alternating<Real, Values>(1, sign_b) +
+           shuffled<SwapParts>(imaginary, imaginary) *
+               alternating<Real, Values>(-sign_a * sign_b, sign_a);
   }
 
-  [[nodiscard]] OBLONG_SIMD_INLINE bool is_plain(const Output<Real>& c) const {
-    return c.col_stride == Parts && (Parts == 1 || (alpha.imaginary == 0 && beta.imaginary == 0));
-  }
-
-  /// For rows of `Across` vectors, if is_plain. Without masks, the last must be whole.
-  template <int Across, int Count>
-  OBLONG_SIMD_INLINE void finish_plain(const Output<Real>& c, int last,
-                                       Vector<Real> (&sums)[Count]) const {
-    const auto at = [first = c.data, stride = c.row_stride](int i) {
-      return first + i / Across * stride + i % Across * lanes<Real>;
+  /// For rows of `Across` registers. The last piece starts at `last`, and may overlap another.
+  template <class Piece, int Across, int Count>
+  OBLONG_SIMD_INLINE void finish_pieces(Real* c, Index row_stride, Index last,
+                                        typename Piece::Values (&sums)[Count]) const {
+    const auto at = [=](int i) {
+      return c + i / Across * row_stride +
+             (Across > 1 && i % Across == Across - 1 ? last : i % Across * lanes<Real>);
     };
-    const auto is_cut = [](int i) { return has_masks && i % Across == Across - 1; };
-    OBLONG_SIMD_UNROLL
-    for (int i = 0; i < Count; ++i) sums[i] *= alpha.real;
-    // All loads come first: one that overlaps a masked store would wait for it.
-    if (beta.real != 0) {
+    if (Parts == 2 && (alpha.imaginary != 0 || beta.imaginary != 0)) {
       OBLONG_SIMD_UNROLL
       for (int i = 0; i < Count; ++i)
-        sums[i] += beta.real * (is_cut(i) ? load_first<Padding::nans>(at(i), last) : load(at(i)));
+        sums[i] = result(sums[i], [&] { return Piece::load(at(i), last); });
+    } else {
+      OBLONG_SIMD_UNROLL
+      for (int i = 0; i < Count; ++i) sums[i] *= alpha.real;
+      if (beta.real != 0) {
+        OBLONG_SIMD_UNROLL
+        for (int i = 0; i < Count; ++i) sums[i] += beta.real * Piece::load(at(i), last);
+      }
     }
     OBLONG_SIMD_UNROLL
-    for (int i = 0; i < Count; ++i)
-      is_cut(i) ? store_first(at(i), last, sums[i]) : store(at(i), sums[i]);
+    for (int i = 0; i < Count; ++i) Piece::store(at(i), last, sums[i]);
   }
 
   /// Each row of sums starts a vector.
@@ -76,6 +78,31 @@ struct Epilogue {
     }
   }
 
+  /// A row of C from one term: the complex number `a` times whole vectors of B's row.
+  __attribute__((noinline)) void finish_outer_product(Real* c, int vectors, const Real* a,
+                                                      const Real* b) const {
+    const Epilogue copy = *this;
+    const Vector<Real> real = a[0] * alternating<Real, Vector<Real>>(1, sign_b);
+    const Vector<Real> imaginary = a[1] * alternating<Real, Vector<Real>>(-sign_a * sign_b, sign_a);
+    const auto for_each_vector = [&](const auto& result_of) __attribute__((always_inline)) {
+      for (int at = 0; at < vectors * lanes<Real>; at += lanes<Real>) {
+        prefetch_near(c + at, 2048);
+        const Vector<Real> column = load(b + at);
+        store(c + at,
+              result_of(real * column + imaginary * shuffled<SwapParts>(column, column), c + at));
+      }
+    };
+    if (alpha.imaginary == 0 && beta.imaginary == 0 && beta.real != 0) {
+      for_each_vector([&](const Vector<Real>& sums, const Real* old) {
+        return copy.alpha.real * sums + copy.beta.real * load(old);
+      });
+    } else {
+      for_each_vector([&](const Vector<Real>& sums, const Real* old) {
+        return copy.result(sums, [old] { return load(old); });
+      });
+    }
+  }
+
  private:
   /// The lanes beyond them may never have been written.
   OBLONG_SIMD_INLINE static Vector<Real> first_of(const Vector<Real>* sums, int count) {
@@ -83,9 +110,8 @@ struct Epilogue {
     return load_first<Padding::nans>(reinterpret_cast<const Real*>(sums), count);
   }
 
-  template <class Old>
-  [[nodiscard]] OBLONG_SIMD_INLINE Vector<Real> result(const Vector<Real>& sums,
-                                                       const Old& old) const {
+  template <class Values, class Old>
+  [[nodiscard]] OBLONG_SIMD_INLINE Values result(const Values& sums, const Old& old) const {
     const bool reads_c = beta.real != 0 || (Parts == 2 && beta.imaginary != 0);
     return reads_c ? times(alpha, sums) + times(beta, old()) : times(alpha, sums);
   }
@@ -101,10 +127,11 @@ struct Epilogue {
     copy_elements<Parts>(values, Parts, c, stride, count);
   }
 
-  OBLONG_SIMD_INLINE static Vector<Real> times(const Factor<Real>& factor, const Vector<Real>& x) {
+  template <class Values>
+  OBLONG_SIMD_INLINE static Values times(const Factor<Real>& factor, const Values& x) {
     if (Parts == 1 || factor.imaginary == 0) return factor.real * x;
-    return factor.real * x +
-           alternating(-factor.imaginary, factor.imaginary) * shuffled<SwapParts>(x, x);
+    return factor.real * x + alternating<Real, Values>(-factor.imaginary, factor.imaginary) *
+                                 shuffled<SwapParts>(x, x);
   }
 };
 

@@ -1,23 +1,23 @@
 // A team is one thread, which passes its work tiles to a main loop.
 #include "arch/host_teams.hpp"
-#include "arch/processor.hpp"
 #include "kernels/common/compile.hpp"
-#include "kernels/simd/main_loops.hpp"
+#include "kernels/simd/enter.hpp"
 #include "kernels/simd/spec.hpp"
+#include "problem/steps.hpp"
 
 namespace oblong::detail {
 
 template <class Scalar>
 class SimdTeams {
   using Real = RealOf<Scalar>;
-  static constexpr int reals = is_complex<Scalar> ? 2 : 1;
 
  public:
   SimdTeams(const TileScheduler<Scalar>& scheduler, const Decomposition& plan,
-            const SimdSpec::Params& params)
+            const SimdSpec::Params& params, const Formats& formats)
       : scheduler_(scheduler),
         tile_(plan.tile),
         params_(params),
+        formats_(formats),
         skips_lower_(plan.upper_only && !plan.transposed),
         beyond_cache_(is_beyond_cache(scheduler.problem().shape)) {}
 
@@ -25,14 +25,13 @@ class SimdTeams {
     return static_cast<int>(ceil_div(scheduler_.count(), params_.tiles_per_team));
   }
 
-  void operator()(int team, SimdScratch& scratch) const {
+  void operator()(int team, SimdScratch* scratch) const {
     const int first = team * params_.tiles_per_team;
-    with_simd(params_.simd, [&](auto vectors) {
-      for (int i = 0; i < lesser(params_.tiles_per_team, scheduler_.count() - first); ++i) {
-        multiply_in_vectors<decltype(vectors)::value, Real, reals>(params_.loop,
-                                                                   work_tile(first + i), scratch);
-      }
-    });
+    const int count = lesser(params_.tiles_per_team, scheduler_.count() - first);
+    if (params_.loop == SimdLoop::small)
+      return run_main_loop<Scalar>(params_.simd, params_.loop, work_tile(first, count));
+    for (int i = 0; i < count; ++i)
+      run_main_loop<Scalar>(params_.simd, params_.loop, work_tile(first + i, 1), scratch);
   }
 
  private:
@@ -42,31 +41,29 @@ class SimdTeams {
     return batch * (m * n + (m + n) * k) > Index{2 << 20} / Index{sizeof(Scalar)};
   }
 
-  [[nodiscard]] SimdWorkTile<Real> work_tile(int number) const {
-    const auto input = [](const InputTile<Scalar>& x) {
-      return Input<Real>{reinterpret_cast<const Real*>(x.data), x.line_stride * reals,
-                         x.k_stride * reals, 0, x.conjugate};
+  [[nodiscard]] SimdWorkTile<Real> work_tile(int number, int matrices) const {
+    const Problem<Scalar>& p = scheduler_.problem();
+    const auto from = [](const void* data, Index elements, Format format) {
+      return offset_by(data, elements * bytes_of(kind_of<Scalar>, format));
     };
-    const auto factor = [](const Scalar& x) {
-      const auto whole = convert<Kokkos::complex<Real>>(x);
-      return Factor<Real>{whole.real(), whole.imag()};
+    const auto input = [&](const Input<Scalar>& x, Index first, Format format) {
+      return Input<void>{from(x.data, first, format), x.line_stride, x.k_stride, x.batch_stride,
+                         x.conjugate};
     };
     const Place at = scheduler_.place(number);
-    const auto [a, b, c] = scheduler_.work_tile(at);
-    return {input(a),
-            input(b),
-            {reinterpret_cast<Real*>(c.data), c.row_stride * reals, c.col_stride * reals, 0},
-            c.rows,
-            c.cols,
-            a.k,
-            factor(c.epilogue.alpha),
-            factor(c.epilogue.beta),
-            params_.block_n,
-            tile_.k,
-            params_.in_place,
-            params_.stages_c,
-            beyond_cache_,
-            skips_lower_ ? diagonal(number, at) : c.rows};
+    SimdWorkTile<Real> work = in_reals<Scalar>(
+        {{at.rows, at.cols, at.k, matrices},
+         input(p.a, at.a, formats_.a),
+         input(p.b, at.b, formats_.b),
+         {from(p.c.data, at.c, formats_.c), p.c.row_stride, p.c.col_stride, p.c.batch_stride}},
+        p.alpha, p.beta, formats_);
+    work.block_n = params_.block_n;
+    work.block_k = tile_.k;
+    work.in_place = params_.in_place;
+    work.staged_cols = params_.staged_cols;
+    work.looks_ahead = beyond_cache_;
+    work.diagonal = skips_lower_ ? diagonal(number, at) : at.rows;
+    return work;
   }
 
   [[nodiscard]] Index diagonal(int number, const Place& at) const {
@@ -78,6 +75,7 @@ class SimdTeams {
   TileScheduler<Scalar> scheduler_;
   Tile tile_;
   SimdSpec::Params params_;
+  Formats formats_;
   bool skips_lower_, beyond_cache_;
 };
 
@@ -85,10 +83,11 @@ class SimdTeams {
 template <class Space, class Scalar>
 void launch_kernel(SimdSpec /*spec*/, const Pass<Space, Scalar>& pass,
                    const SimdSpec::Params& params) {
-  const SimdTeams<Scalar> kernel(pass.scheduler(), pass.plan, params);
+  const SimdTeams<Scalar> kernel(pass.scheduler(), pass.plan, params, pass.formats());
   auto* scratch = static_cast<SimdScratch*>(pass.thread_scratch);
-  launch_host_teams(pass.plan.variant.label(), pass.space, kernel.teams(),
-                    [=](int team, int thread) { kernel(team, scratch[thread]); });
+  launch_host_teams(
+      pass.plan.variant.label(), pass.space, kernel.teams(),
+      [=](int team, int thread) { kernel(team, scratch == nullptr ? nullptr : scratch + thread); });
 }
 
 OBLONG_COMPILE_KERNEL(SimdSpec)

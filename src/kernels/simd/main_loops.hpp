@@ -5,8 +5,9 @@
 
 namespace oblong::detail {
 
-/// The processor must have these vectors, and the library must have been built for them.
+/// The processor must have these vectors, and the library must have been built for them. The small
+/// loop needs no scratch.
 template <Simd Vectors, class Real, int Parts>
-void multiply_in_vectors(SimdLoop loop, const SimdWorkTile<Real>& work, SimdScratch& scratch);
+void multiply_in_vectors(SimdLoop loop, const SimdWorkTile<Real>& work, SimdScratch* scratch);
 
 }  // namespace oblong::detail

@@ -41,10 +41,59 @@ constexpr int line_pitch(int depth) {
   return (groups_of(per_line, depth * Parts) | 1) * per_line;
 }
 
+/// Takes the elements of line `Line` of `Count` interleaved ones from vector `Source`, beside those
+/// of the earlier vectors.
+template <int Parts, int Count, int Line, int Source>
+struct Gather {
+  static constexpr int source(int lane, int lanes) {
+    const int real = (lane / Parts * Count + Line) * Parts + lane % Parts;
+    if (real / lanes == Source) return lanes + real % lanes;
+    return Source == 1 && real < lanes ? real : lane;
+  }
+};
+
+template <int Parts, int Line, int Source = 1, class Values, int Count>
+OBLONG_SIMD_INLINE Values gathered(const Values& earlier, const Values (&all)[Count]) {
+  const Values more = shuffled<Gather<Parts, Count, Line, Source>>(earlier, all[Source]);
+  if constexpr (Source + 1 < Count) {
+    return gathered<Parts, Line, Source + 1>(more, all);
+  } else {
+    return more;
+  }
+}
+
+/// Of a few lines that are interleaved without a gap. Returns the values of k that it has copied.
+template <int Parts, class Real, int... Line>
+int unzip_lines(const Real* from, int depth, Real* to, Index pitch,
+                std::integer_sequence<int, Line...> /*lines*/) {
+  constexpr int side = lanes<Real> / Parts;
+  for (int left = depth; left >= side; left -= side) {
+    const Vector<Real> all[] = {load(from + Line * lanes<Real>)...};
+    (store(to + Line * pitch, gathered<Parts, Line>(all[0], all)), ...);
+    from += sizeof...(Line) * lanes<Real>;
+    to += lanes<Real>;
+  }
+  return depth / side * side;
+}
+
+template <int Parts, int Most, class Real>
+int unzip(const Real* from, int lines, int depth, Real* to, Index pitch) {
+  if constexpr (Most > 2) {
+    if (lines < Most) return unzip<Parts, Most - 1>(from, lines, depth, to, pitch);
+  }
+  return lines != Most
+             ? 0
+             : unzip_lines<Parts>(from, depth, to, pitch, std::make_integer_sequence<int, Most>());
+}
+
 template <int Parts, class Real>
 Lines<Real> pack_along_k(const Lines<Real>& x, int lines, int depth, Real* to, Index pitch) {
-  for (int line = 0; line < lines; ++line)
-    copy_line<Parts>(x.data + line * x.line_stride, x.k_stride, to + line * pitch, depth);
+  const bool dense = x.line_stride == Parts && x.k_stride == Index{lines} * Parts;
+  const int done = dense ? unzip<Parts, most_unzipped_lines>(x.data, lines, depth, to, pitch) : 0;
+  for (int line = 0; line < lines && done < depth; ++line) {
+    copy_line<Parts>(x.data + line * x.line_stride + done * x.k_stride, x.k_stride,
+                     to + line * pitch + done * Parts, depth - done);
+  }
   return {to, pitch, Parts};
 }
 

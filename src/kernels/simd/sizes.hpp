@@ -5,8 +5,19 @@
 
 namespace oblong::detail {
 
-/// What a vector holds: neighbours in a row of C, or neighbours along k.
-enum class SimdLoop { panels, dots };
+/// In `dots` a vector holds neighbours along k, and in the others neighbours in a row of C.
+enum class SimdLoop { panels, dots, small };
+
+/// The small loop takes this much of k at a time, and is planned for sides up to it.
+inline constexpr int small_side = 64;
+
+/// With so few tiles across and a k under this, one call of a microkernel takes many rows.
+inline constexpr int most_streamed_tiles = 2, least_unstreamed_k = 16;
+/// With two tiles across, that is so many at a time.
+inline constexpr int revisited_rows = 16;
+
+/// Dense lines across k, up to so many, are copied for the dot products by whole vectors.
+inline constexpr int most_unzipped_lines = 5;
 
 /// BLIS's nr, in vectors.
 inline constexpr int simd_across = 3;

@@ -1,6 +1,8 @@
 // A CPU's kernels: BLIS's loops around microkernels in vector registers, and dot products.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/simd/sizes.hpp"
 #include "plan/spec.hpp"
 
@@ -12,14 +14,27 @@ struct SimdSpec : KernelSpec {
   /// These kernels beat the portable ones wherever they are listed.
   static constexpr bool preempts(const Request& /*request*/) { return true; }
   static constexpr bool takes(ScalarKind /*scalar*/) { return true; }
+  static constexpr bool takes_formats(const Request& request) {
+    const auto is_whole = [](Format x) { return x == Format::own || x == Format::unaligned; };
+    const auto reads = [&](Format x) {
+      return is_whole(x) || (x == Format::narrow && has_narrow(request.scalar));
+    };
+    return reads(request.formats.a) && reads(request.formats.b) && is_whole(request.formats.c);
+  }
+
+  /// Whether one product of these sides, with the scalar's own inputs, takes the small loop.
+  static constexpr bool is_small(Index m, Index n, Index k, ScalarKind scalar) {
+    return std::min({m, n, k}) >= 2 && std::max({m, n, k}) <= small_side &&
+           (!is_complex_kind(scalar) || m * n * k <= Index{48} * 48 * 48);
+  }
 
   struct Params {
     Simd simd;
     SimdLoop loop;
     /// BLIS's nc: the columns of B that a team keeps at a time.
     int block_n;
-    /// Whether a pass is summed in scratch, and only then added to C.
-    bool stages_c;
+    /// If not 0, a pass is summed in scratch, so many columns at a time, and only then added to C.
+    int staged_cols;
     bool in_place;
     /// The work tiles that a team takes, one after another.
     int tiles_per_team;

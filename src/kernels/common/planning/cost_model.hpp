@@ -20,10 +20,12 @@ inline double real(Index count) { return static_cast<double>(count); }
 /// The rounds in which `workers` get through `work`.
 inline double rounds(double work, double workers) { return std::ceil(work / workers); }
 
+/// A narrow A counts half.
 inline double input_elements(const Request& request) {
   const auto& [m, n, k, batch] = request.shape;
-  return real(k) * (real(m) * real(request.a_shared ? 1 : batch) +
-                    real(n) * real(request.b_shared ? 1 : batch));
+  return real(k) *
+         (real(m) * (has_narrow_a(request) ? 0.5 : 1) * real(request.a_shared ? 1 : batch) +
+          real(n) * real(request.b_shared ? 1 : batch));
 }
 
 inline double output_elements(const Request& request) {
@@ -84,6 +86,17 @@ struct OverheadCosts {
 inline bool owns_its_rows(const Decomposition& plan, const Request& request) {
   return !request.alternate && plan.tile.n >= request.shape.n && plan.slices == 1 &&
          plan.passes == 1;
+}
+
+/// These two are for a kernel that also takes a narrow A.
+inline bool is_own_or_narrow_a(const Request& request) {
+  return request.formats.are_own() || (has_narrow_a(request) && request.segments == 1);
+}
+
+inline std::vector<Request> with_narrow_examples(std::vector<Request> examples) {
+  for (std::size_t i = 0, count = examples.size(); i < count; ++i)
+    examples.push_back(examples[i].stored_as(narrow_a));
+  return examples;
 }
 
 /// Reasons that several families give.

@@ -72,7 +72,9 @@ InnerProductWork::InnerProductWork(const Decomposition& plan, const InnerProduct
   elements = (rows + other_lines) * length / plan.resources.threads;
   const double segment = bytes * (request.a_along_k ? length : down > 1 ? rows : rows * length);
   memory = real(batch) *
-           ((real(m) + other_lines) * across * real(k) / real(plan.passes) + real(m) * real(n)) *
+           ((real(m) * bytes_of_a(request) / bytes + other_lines) * across * real(k) /
+                real(plan.passes) +
+            real(m) * real(n)) *
            bytes / costs.memory_rate * (1 + costs.segment_bytes / segment);
 }
 

@@ -41,12 +41,13 @@ void UpdateSpec::explain(const Decomposition& /*plan*/, const Params& /*params*/
 void UpdateSpec::list(const PanelKernel& kernel, int widest, const Request& request,
                       Sink<Params>& sink) {
   const auto& [m, n, k, batch] = request.shape;
-  if (m < 16 && m < n) return;
+  if (m < 16 && m < n && !has_narrow_a(request)) return;
   const PanelFormat& format = kernel.format;
   const auto depth = static_cast<int>(k);
   const int width = even_width(n, widest);
   const int cells = format.bytes / bytes_of(request.scalar) - resident_cells(format, depth, width);
-  const int length = even_width(m, panel_length(format, cells, depth, width));
+  const int length =
+      even_width(m, panel_length(format, cells, depth, width, has_narrow_a(request)));
   Decomposition plan{variants::update,
                      {static_cast<int>(round_up(length, format.for_mma ? 16 : 8)), width, depth}};
   plan.slice_k = depth;
@@ -77,15 +78,16 @@ void InnerProductSpec::list(const PanelKernel& kernel, const Tile& largest, cons
                             const Device& device, Sink<Params>& sink) {
   const auto& [m, n, k, batch] = request.shape;
   const bool segmented = request.segments > 1;
-  if (segmented ? request.alternate : !is_tall(request)) return;
+  if (segmented ? request.alternate : !is_tall(request) && !has_narrow_a(request)) return;
   // With segments, each tile must be on the diagonal or wholly off it.
   Decomposition plan{
       variants::inner_product,
       {even_width(m, largest.m), even_width(n, segmented ? largest.m : largest.n), 0}};
   const Params params{kernel.config, (segmented ? request.upper_only : request.one_input) &&
                                          plan.tile.m == m && plan.tile.n == n};
-  plan.tile.k = panel_length(kernel.format, kernel.format.bytes / bytes_of(request.scalar),
-                             plan.tile.m, params.one_input ? 0 : plan.tile.n);
+  plan.tile.k =
+      panel_length(kernel.format, kernel.format.bytes / bytes_of(request.scalar), plan.tile.m,
+                   params.one_input ? 0 : plan.tile.n, has_narrow_a(request));
   plan.block = {plan.tile.m, plan.tile.n, square_swizzle};
   plan.resources = kernel.resources;
   plan.adds_batch = segmented;

@@ -55,17 +55,25 @@ constexpr int panel_cells(const PanelFormat& format, int lines, int length) {
   return static_cast<int>(round_up(std::max(lines * panel_pitch(format, length), across), 4));
 }
 
+/// The same, in cells of the sums' scalar, of a panel whose elements may be half their size.
+constexpr int panel_cells(const PanelFormat& format, int lines, int length, bool narrow) {
+  const int cells = panel_cells(format, lines, length);
+  return narrow ? static_cast<int>(round_up(cells / 2, 4)) : cells;
+}
+
 /// Of an update's B, which lies ahead of the panels.
 constexpr int resident_cells(const PanelFormat& format, int k, int n) {
   return format.for_mma ? 0 : k * static_cast<int>(round_up(n, 4));
 }
 
 /// The greatest length at which two panels fit `cells`. It is a multiple of 16 if that fits, as it
-/// does for the tensor cores' widths.
-constexpr int panel_length(const PanelFormat& format, int cells, int lines, int other_lines) {
-  int length = cells / (lines + other_lines) / 16 * 16;
+/// does for the tensor cores' widths. The first may be `narrow`.
+constexpr int panel_length(const PanelFormat& format, int cells, int lines, int other_lines,
+                           bool narrow = false) {
+  int length = 2 * cells / ((narrow ? 1 : 2) * lines + 2 * other_lines) / 16 * 16;
   while (length >= 16 &&
-         panel_cells(format, lines, length) + panel_cells(format, other_lines, length) > cells) {
+         panel_cells(format, lines, length, narrow) + panel_cells(format, other_lines, length) >
+             cells) {
     length -= length > 256 ? length / 256 * 16 : 16;
   }
   return std::max(length, 8);

@@ -16,7 +16,8 @@ double tiled_nanoseconds(const Decomposition& plan, const TileCosts& costs, cons
 
   // What one tile asks of its multiprocessor. A panel is loaded only once.
   const double steps = real(ceil_div(plan.slice_k, costs.step_k));
-  const double lines = rows + (plan.variant == variants::small_k ? 0 : cols);
+  const double lines =
+      rows * bytes_of_a(request) / bytes + (plan.variant == variants::small_k ? 0 : cols);
   const double loading = lines * std::min(costs.step_k, plan.slice_k) * bytes / costs.rates.load;
   const double storing =
       rows * cols * bytes / costs.rates.store * (request.c_aligned ? 1 : costs.unaligned);
