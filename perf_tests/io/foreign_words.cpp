@@ -66,7 +66,7 @@ Meaning meaning_of(const std::string& column) {
 std::string operands_typed_by(const std::string& column) {
   const std::string name = bare(column);
   if (is_among(name, {"inputtype", "indtype"})) return "ab";
-  for (const std::string operand : {"a", "b"}) {
+  for (const char* operand : {"a", "b"}) {
     for (const std::string word : {"", "type", "dtype"}) {
       if (name == operand + word || name == word + operand) return operand;
     }

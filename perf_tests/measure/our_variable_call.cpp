@@ -19,7 +19,7 @@ OurCall our_call(const VariableOperands& operands, const Options& options) {
       const VariableOperands::Product& p = operands.products[i];
       list(i) = {view(operands.a, p.a), view(operands.b, p.b), view(operands.c, p.c)};
     }
-    call = [batch = VariableBatch<Scalar>(&shape.op[0], &shape.op[1], list),
+    call = [batch = VariableBatch<Scalar>(shape.op.data(), shape.op.data() + 1, list),
             beta = static_cast<Scalar>(shape.beta),
             options] { batched_gemm(1, batch, beta, options); };
   });

@@ -88,9 +88,10 @@ void check_sides(const Shape& shape) {
   if (shape.sides.empty()) return;
   if (!is_variable(shape)) reject("call", shape.call, "variable where sides are given");
   for (const auto& [column, extent] : {std::pair("m", shape.m), {"n", shape.n}, {"k", shape.k}}) {
-    if (extent != shape.sides.back())
+    if (extent != shape.sides.back()) {
       reject(column, std::to_string(extent),
              std::to_string(shape.sides.back()) + ", the longest of the sides");
+    }
   }
 }
 

@@ -71,7 +71,7 @@ struct Check {
       double off = 0;
       double size = 0;
       for (int part = 0; part < Parts; ++part) {
-        const double old = random_at<Real>(seed_c, at, part);
+        const auto old = static_cast<double>(random_at<Real>(seed_c, at, part));
         magnitude += fabs(beta * old);
         // As in ExactProduct, a sum that starts above all of its terms knows what it drops.
         const double start = 8 * magnitude;

@@ -39,9 +39,10 @@ namespace oblong::detail {
 /// Calls `use` with a zero of that scalar, if the library is compiled for it.
 template <class Use>
 void with_compiled_scalar([[maybe_unused]] ScalarKind kind, [[maybe_unused]] const Use& use) {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define OBLONG_USE(unused, Scalar) \
   if (kind == kind_of<Scalar>) use(Scalar{});
+  // NOLINTEND(bugprone-macro-parentheses)
   OBLONG_FOR_EACH_SCALAR(OBLONG_USE, )
 #undef OBLONG_USE
 }

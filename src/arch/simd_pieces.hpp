@@ -5,10 +5,13 @@
 
 namespace oblong::detail::OBLONG_SIMD {
 
+/// No vector register is narrower than 16 bytes.
+constexpr int register_bytes(int bytes) { return bytes < 16 ? 16 : bytes; }
+
 /// From 8 bytes to a whole vector, loaded and stored as TwoPieces are.
 template <class Real, int Bytes = sizes.vector_bytes>
 struct OnePiece {
-  using Values = typename VectorOf<Real, (Bytes < 16 ? 16 : Bytes)>::Type;
+  using Values = typename VectorOf<Real, register_bytes(Bytes)>::Type;
   using Doubles = VectorOf<double, 16>::Type;
 
   OBLONG_SIMD_INLINE static Values load(const Real* from, Index /*second*/) {
@@ -40,7 +43,7 @@ struct TwoPieces {
   using Bits = std::conditional_t<
       Bytes == 4, float,
       std::conditional_t<Bytes == 8, double,
-                         typename VectorOf<double, (Bytes < 16 ? 16 : Bytes)>::Type>>;
+                         typename VectorOf<double, register_bytes(Bytes)>::Type>>;
 
   OBLONG_SIMD_INLINE static Values load(const Real* from, Index second) {
     Bits low;

@@ -46,7 +46,7 @@ bool has_tuned_tiles(const Lowered& p, const VariableKernels& kernels) {
 // nothing from teams.
 bool takes_teams(const Shape& shape) {
   return std::min({shape.m, shape.n, shape.k}) > warp_tile_side &&
-         std::max(shape.m, shape.n) > 2 * warp_tile_side;
+         std::max(shape.m, shape.n) > Index{2} * warp_tile_side;
 }
 
 void add_tiles(const Lowered& p, int side, Index element_bytes, std::vector<VariableTile>& tiles) {

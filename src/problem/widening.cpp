@@ -41,7 +41,7 @@ Widening widening_of(Input<void>& input, bool of_b, Index lines, const Shape& sh
 Shape block_for(const Shape& whole, const Kinds& kinds, Index most) {
   const bool of_a = kinds.a != kinds.sum;
   const bool of_b = kinds.b != kinds.sum;
-  const Index lines = (of_a ? whole.m : 0) + (of_b ? whole.n : 0);
+  const Index lines = of_a && of_b ? whole.m + whole.n : of_a ? whole.m : whole.n;
   // Each block of k is added to C, which must cost little and, in single precision, round seldom.
   const Index least_k = std::min<Index>(is_single_kind(kinds.sum) ? 4096 : 2048, most / 4);
   const Index k = block_size(whole.k, std::max(most / lines, least_k));

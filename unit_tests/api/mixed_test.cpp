@@ -208,7 +208,7 @@ TEST(Mixed, StandardComplexTakesTheSameKernelsAtEitherAlignment) {
       const Kokkos::View<double*, Host> memory("memory", 4 * m * (k + n) + 1);
       auto* next = reinterpret_cast<Standard*>(memory.data() + late);
       const auto copy_of = [&](const Matrix& x) {
-        const View view(std::exchange(next, next + x.rows * x.cols), x.rows, x.cols);
+        View view(std::exchange(next, next + x.rows * x.cols), x.rows, x.cols);
         for (Index i = 0; i < x.rows * x.cols; ++i)
           view(i % x.rows, i / x.rows) = x(i % x.rows, i / x.rows);
         return view;

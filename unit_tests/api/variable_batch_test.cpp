@@ -63,14 +63,14 @@ TEST(VariableBatches, WithoutTensorCoresTheyAreExactToo) {
 // The first is a strided batch. In the others, one product is out of step or of another size.
 TEST(VariableBatches, EqualSizesAreExactHoweverTheyAreSpaced) {
   constexpr int count = 40;
-  const Matrix a = small_integers(count * 9, 7, Storage::rows, 1);
+  const Matrix a = small_integers(Index{count} * 9, 7, Storage::rows, 1);
   const Matrix b = small_integers(7, 5, Storage::rows, 2);
   const auto A = view_of<double>(a);
   const auto B = view_of<double>(b);
   for (const auto& [last_source, last_rows] : {std::pair(count - 1, 9), {0, 9}, {count - 1, 8}}) {
-    const auto C = view_of<double>(filled(count * 9, 5, 1));
+    const auto C = view_of<double>(filled(Index{count} * 9, 5, 1));
     const HostList<double> list("list", count);
-    Matrix sources(count * 9, 7);
+    Matrix sources(Index{count} * 9, 7);
     for (int i = 0; i < count; ++i) {
       const int source = 9 * (i + 1 < count ? i : last_source);
       const int rows = i + 1 < count ? 9 : last_rows;
@@ -80,7 +80,8 @@ TEST(VariableBatches, EqualSizesAreExactHoweverTheyAreSpaced) {
         sources(9 * i + cell / 7, cell % 7) = a(source + cell / 7, cell % 7);
     }
     batched_gemm(2, VariableBatch<double>("N", "N", list), 1);
-    EXPECT_TRUE(same(to_matrix(C), plain_product(2, sources, b, 1, filled(count * 9, 5, 1))));
+    EXPECT_TRUE(
+        same(to_matrix(C), plain_product(2, sources, b, 1, filled(Index{count} * 9, 5, 1))));
   }
 }
 

@@ -191,7 +191,7 @@ TYPED_TEST(HalfInputs, AMillionPositiveTermsAreWithin2e5) {
 
 TYPED_TEST(HalfInputs, AnInfinityStaysOneThroughALongSum) {
   Matrix a = filled(1, 20000, 1);
-  a(0, 5) = -INFINITY;
+  a(0, 5) = -HUGE_VAL;
   this->with_equal_sums(a, filled(20000, 1, 1),
                         [](const Plan& /*plan*/, double sum) { EXPECT_EQ(sum, -INFINITY); });
 }

@@ -108,7 +108,7 @@ TEST_P(Simd, OuterProductsWithAnyCoefficients) {
 
 TEST_P(Simd, EveryTinyBatch) {
   constexpr Index batch = 53;
-  for (Index number = 0; number < 7 * 7 * 2; ++number) {
+  for (int number = 0; number < 7 * 7 * 2; ++number) {
     const Index m = 1 + number % 7;
     const Index n = 1 + number / 7 % 7;
     const Index k = 1 + number % 5;

@@ -77,8 +77,8 @@ TEST_F(Log, EachRunAppendsAndNoEarlierOneIsLost) {
   const std::string text = read("log.csv");
   EXPECT_EQ(text.rfind(older + "\ntype,", 0), 0U);
   for (const int calls : {2, 3, 4, 5, 6}) EXPECT_TRUE(holds(text, row(calls)));
-  // A line break, a header and 13 rows for each run.
-  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 15);
+  // A line break, a header and 14 rows for each run.
+  EXPECT_EQ(std::count(text.begin(), text.end(), '\n'), 1 + 5 * 16);
 }
 
 TEST_F(Log, OfSeveralRunsHasOneHeader) {

@@ -75,8 +75,8 @@ void expect_budget_from_environment() {
 
 void expect_errors_without_memory() {
 #ifndef __SANITIZE_ADDRESS__
-  const Kokkos::View<float**, Host> small("small", 3, 3);
-  const Kokkos::View<float**, Host> product("product", 3, 3);
+  const Kokkos::View<float**, Host> small("small", 70, 70);
+  const Kokkos::View<float**, Host> product("product", 70, 70);
   Kokkos::deep_copy(product, 7);
   EXPECT_TRUE(is_refused_with(0, [&] { gemm("N", "N", 1, small, small, 0, product); },
                               {"oblong::gemm: no memory for", "bytes of scratch"}));

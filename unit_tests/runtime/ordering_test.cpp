@@ -94,8 +94,8 @@ TEST(Tools, SeeEveryKernelUnderOblongsName) {
   const auto V = to_view(Matrix(500000, 2));
   const auto W = to_view(Matrix(2000000, 4));
   const auto G = to_view(Matrix(4, 4));
-  const Kokkos::View<float***> X("X", 100000, 3, 3);
-  const Kokkos::View<float***> Y("Y", 100000, 3, 3);
+  const Kokkos::View<float***, Kokkos::LayoutLeft> X("X", 10000, 9, 9);
+  const Kokkos::View<float***, Kokkos::LayoutLeft> Y("Y", 10000, 9, 9);
   tools::set_begin_parallel_for_callback(
       [](const char* label, std::uint32_t, std::uint64_t*) { labels.insert(label); });
   workload.run(Device());

@@ -126,7 +126,7 @@ std::optional<FusedPlan> plan_in_registers(const Widths& widths, FusedKernel ker
 bool shares_rows(const Widths& widths) {
   const int basis_bytes = widths.real_bytes_of(widths.pass.basis());
   return widths.real_bytes == sizeof(double) && widths.parts == 1 && widths.j > 0 &&
-         widths.s <= 2 && widths.j * basis_bytes <= shared_row_bytes * most_sharers;
+         widths.s <= 2 && widths.j * basis_bytes <= Index{shared_row_bytes} * most_sharers;
 }
 
 std::optional<FusedPlan> plan_on_gpu(const Widths& widths, const Device& device) {

@@ -147,9 +147,10 @@ class SharedRowsPass {
         sums[i / S][i % S] += v[i / S][k] * shared.of_v[place.sharer + k * sharers_][i % S];
     }
     OBLONG_UNROLL
-    for (int i = 0; i < rows * S; ++i)
+    for (int i = 0; i < rows * S; ++i) {
       shared.panel.parts[i % S][part_at(place.sharer, place.lane + i / S * lanes_)] =
           sums[i / S][i % S];
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void update(Index first, int row, SharedStorage& shared) const {

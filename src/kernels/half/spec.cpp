@@ -31,7 +31,7 @@ void HalfSpec::candidates(const Request& request, const Device& device, const Co
   for (int width = 0; width < static_cast<int>(std::size(half_tile_widths)); ++width) {
     Decomposition plan{variants::blocked, {half_tile_rows, half_tile_widths[width], half_box}};
     // With a short k the stores rule, and memory takes neighbours in a row fastest.
-    plan.block = {plan.tile.m, plan.tile.n, k <= 2 * half_box ? 1 : 16};
+    plan.block = {plan.tile.m, plan.tile.n, k <= Index{2} * half_box ? 1 : 16};
     plan.resources = half_resources;
     const Index tiles = TileGrid(request.shape, plan.block).count;
     const Index most_slices = std::min(request.most_workspace / slice_bytes(request), k / half_box);
@@ -56,7 +56,10 @@ double HalfSpec::nanoseconds(const Decomposition& plan, const Params& /*params*/
                              const Request& request, const Device& device, const Costs& /*costs*/) {
   // A multiprocessor's time for each line of a stage and each column of a tile that it stores, and
   // the reduction's launch and bytes per nanosecond.
-  constexpr double line = 1.7, column = 10, launch = 2500, rate = 2000;
+  constexpr double line = 1.7;
+  constexpr double column = 10;
+  constexpr double launch = 2500;
+  constexpr double rate = 2000;
   const double waves =
       rounds(real(TileGrid(request.shape, plan.block).count * plan.slices), device.multiprocessors);
   const double tile =

@@ -103,7 +103,7 @@ class Microkernels {
   /// imaginary part of an element of A each have accumulators of their own.
   template <int Rows, int Across, int Side, Form A = Form::any, bool Two = false>
   struct Kernel {
-    static constexpr int bytes = Side * Parts * sizeof(Real);
+    static constexpr int bytes = Side * Parts * int{sizeof(Real)};
     using Columns = std::conditional_t<Two, TwoPieces<Real, bytes>, OnePiece<Real, bytes>>;
     using Values = typename Columns::Values;
     using Accumulators = Values[Rows][Parts][Across];
@@ -184,9 +184,10 @@ class Microkernels {
         const int row = i / Parts;
         const Real value = a[row / 4][row % 4 * line_stride + i % Parts];
         OBLONG_SIMD_UNROLL
-        for (int j = 0; j < Across; ++j)
+        for (int j = 0; j < Across; ++j) {
           sums[row][i % Parts][j] =
               multiply_add_in_place(sums[row][i % Parts][j], value, columns[j]);
+        }
       }
     }
 

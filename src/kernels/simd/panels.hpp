@@ -130,7 +130,7 @@ class Panels {
                             {}};
     const Index to_next_panel = packed ? panel_pitch<Real>(block.depth) : panel_stride<Real>;
     const auto columns_from = [&](int col, int tile) {
-      return b.data + (packed ? tile * to_next_panel : col * Parts);
+      return b.data + (packed ? tile * to_next_panel : Index{col} * Parts);
     };
     const int streamed_tiles = work_.in_place ? 1 : most_streamed_tiles;
     if (block.cols <= streamed_tiles * simd_across * side && block.depth < least_unstreamed_k)

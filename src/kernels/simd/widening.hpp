@@ -35,7 +35,7 @@ OBLONG_SIMD_INLINE void widen_line(const Stored* from, Index stride, Real* to, i
   }
   _Pragma("GCC unroll 1") for (; done < count; ++done) {
     conceal(from);  // or the compiler would make vector code of these few too
-    to[done * Parts] = from[done * stride];
+    to[Index{done} * Parts] = from[done * stride];
     if constexpr (Parts == 2) to[2 * done + 1] = 0;
   }
 }
