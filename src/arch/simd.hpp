@@ -188,7 +188,7 @@ OBLONG_SIMD_INLINE void conceal(Pointer& pointer) {
 }
 
 /// Into the first-level cache. It need not be there.
-OBLONG_SIMD_INLINE void prefetch_near(const void* address, int bytes_on) {
+OBLONG_SIMD_INLINE void prefetch_near(const void* address, Index bytes_on) {
   __builtin_prefetch(static_cast<const char*>(address) + bytes_on);
 }
 

@@ -21,10 +21,13 @@ OBLONG_SIMD_INLINE Patch<Stored> patch_of(const Input<Real>& x, int line, int li
           depth, x.line_stride, x.k_stride};
 }
 
+/// Meanwhile it asks the cache for the line that starts so many elements `ahead`.
 template <int Parts, class Real, class Stored>
-OBLONG_SIMD_INLINE void widen_line(const Stored* from, Index stride, Real* to, int count) {
+OBLONG_SIMD_INLINE void widen_line(const Stored* from, Index stride, Real* to, int count,
+                                   Index ahead) {
   int done = 0;
   for (; stride == 1 && done + lanes<Real> <= count; done += lanes<Real>) {
+    prefetch_near(from + done, ahead * Index{sizeof(Stored)});
     const Vector<Real> values = load_widened<Real>(from + done);
     if constexpr (Parts == 1) {
       store(to + done, values);
@@ -50,8 +53,13 @@ __attribute__((noinline)) Lines<Real> widen(const Patch<Stored>& x, Real* to, In
   const Index stride = along_k ? x.stride : x.line_stride;
   if (pitch == 0) pitch = Index{length} * Parts;
   const bool joined = pitch == Index{length} * Parts && apart == length * stride;
-  for (int i = 0; i < (joined ? 1 : count); ++i)
-    widen_line<Parts>(x.data + i * apart, stride, to + i * pitch, joined ? count * length : length);
+  for (int i = 0; i < (joined ? 1 : count); ++i) {
+    // A line is too short for the processor's own prefetcher. After the last comes more of the
+    // first.
+    const Index ahead = joined ? 512 : i + 1 < count ? apart : length - i * apart;
+    widen_line<Parts>(x.data + i * apart, stride, to + i * pitch, joined ? count * length : length,
+                      ahead);
+  }
   return along_k ? Lines<Real>{to, pitch, Parts} : Lines<Real>{to, Parts, pitch};
 }
 
