@@ -26,9 +26,9 @@ inline constexpr DmmaConfig dmma_blocked_configs[] = {{4, 8, 2, 4},
                                                       {4, 128, 1, 2},
                                                       {8, 128, 1, 1},
                                                       {4, 32, 2, 3, DmmaConfig::single},
-                                                      {4, 8, 2, 7, DmmaConfig::narrow},
-                                                      {4, 16, 2, 5, DmmaConfig::narrow},
-                                                      {4, 32, 2, 4, DmmaConfig::narrow},
+                                                      {4, 8, 4, 4, DmmaConfig::narrow},
+                                                      {4, 16, 2, 4, DmmaConfig::narrow},
+                                                      {4, 32, 2, 3, DmmaConfig::narrow},
                                                       {4, 64, 2, 2, DmmaConfig::narrow}};
 inline constexpr DmmaConfig dmma_small_k_configs[] = {
     {4, 8, 4, 5}, {4, 16, 4, 5}, {4, 32, 8, 4}, {4, 64, 4, 3}};
