@@ -108,14 +108,14 @@ TEST_P(Simd, OuterProductsWithAnyCoefficients) {
 
 TEST_P(Simd, EveryTinyBatch) {
   constexpr Index batch = 53;
-  for (int number = 0; number < 7 * 7 * 2; ++number) {
+  for (Index number = 0; number < Index{7} * 7 * 2; ++number) {
     const Index m = 1 + number % 7;
     const Index n = 1 + number / 7 % 7;
     const Index k = 1 + number % 5;
     const Matrix a = integers(batch * m, k, all_storages.at(number % 6), 1);
     const Matrix b = integers(batch * k, n, all_storages.at(number / 49 * (1 + number % 5)), 2);
     const Matrix c = integers(batch * m, n, all_storages.at(number / 49 * (number % 3)), 3);
-    const Plan plan = plans_on(1 + number % 2, {{m, n, k, batch}, scalar()}).front();
+    const Plan plan = plans_on(number % 2 == 0 ? 1 : 2, {{m, n, k, batch}, scalar()}).front();
     EXPECT_EQ(detail::params_of<detail::SimdSpec>(plan)->loop, detail::SimdLoop::small);
     EXPECT_TRUE(same(multiply_by(plan, 2, a, b, -3, c, batch),
                      plain_batch(2, a, b, -3, c, batch, scalar())))
